@@ -1,0 +1,74 @@
+"""Learn object-oriented design by building and playing Klondike solitaire."""
+
+from importlib import import_module
+from typing import Any
+
+from klondike_edu.model.cards import Card, Color, Joker, Rank, Suit, parse_cards
+from klondike_edu.model.clock import Clock
+from klondike_edu.model.deck import Deck
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import Draw, Flip, IllegalMove, Move, Redeal, Transfer, Turn
+from klondike_edu.model.piles import CardPile, DeckPile, DiscardPile, SuitPile, TablePile
+from klondike_edu.model.rules import Rules
+from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
+
+# These load on first use, so that importing the package needs neither widgets nor matplotlib.
+_LAZY = {
+    "play": "display.board",
+    "show": "display.pictures",
+    "class_diagram": "display.diagrams",
+    "object_diagram": "display.diagrams",
+    "sequence_diagram": "display.diagrams",
+    "source": "display.source",
+    "predict": "teaching.predict",
+    "check": "teaching.check",
+    "progress": "teaching.progress",
+    "fresh_copy": "teaching.course",
+    "Player": "players.player",
+    "RandomPlayer": "players.player",
+    "GreedyPlayer": "players.greedy",
+    "SmartPlayer": "players.smart",
+    "simulate": "players.simulation",
+    "solve": "players.solver",
+    "hint": "players.hints",
+}
+
+__all__ = [
+    "Card",
+    "CardPile",
+    "Clock",
+    "Color",
+    "Deck",
+    "DeckPile",
+    "DiscardPile",
+    "Draw",
+    "Flip",
+    "Game",
+    "IllegalMove",
+    "Joker",
+    "Move",
+    "Rank",
+    "Redeal",
+    "Rules",
+    "Scoring",
+    "StandardScoring",
+    "Suit",
+    "SuitPile",
+    "TablePile",
+    "TimedScoring",
+    "Transfer",
+    "Turn",
+    "VegasScoring",
+    "parse_cards",
+]
+__all__ += list(_LAZY)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Pictures, the board, diagrams and plots."""

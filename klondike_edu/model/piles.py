@@ -1,0 +1,182 @@
+"""The four kinds of pile. They differ in what they take, what they give and what they hide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from klondike_edu.model.cards import UNSEEN, Card, Rank, Run, Suit, parse_cards
+from klondike_edu.model.picture import picture
+
+
+class CardPile(ABC):
+    """Cards lying on one another, bottom card first. The lowest few may be face down.
+
+    >>> pile = TablePile("table1", "5C KH QS", face_down=1)
+    >>> print(pile)
+    table1: ## K♥ Q♠
+    >>> pile.refusal([Card.parse("JC")])
+    "J♣ can't go on Q♠: both are black."
+    """
+
+    def __init__(self, name: str, cards: Iterable[Card] | str = (), face_down: int = 0) -> None:
+        self.name = name
+        self._cards = tuple(parse_cards(cards) if isinstance(cards, str) else cards)
+        self._face_down = face_down
+        if not 0 <= face_down <= len(self._cards):
+            raise ValueError(f"face_down must be from 0 to {len(self._cards)}, not {face_down}.")
+
+    @abstractmethod
+    def refusal(self, cards: Run) -> str | None:
+        """Why this pile will not take these cards, or None if it will."""
+
+    @abstractmethod
+    def runs(self) -> list[Run]:
+        """Every run that may be picked up from this pile."""
+
+    def can_take(self, cards: Run) -> bool:
+        return self.refusal(cards) is None
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return self._cards
+
+    @property
+    def top(self) -> Card | None:
+        return self._cards[-1] if self._cards else None
+
+    @property
+    def face_down(self) -> int:
+        """How many cards, counted from the bottom, lie face down."""
+        return self._face_down
+
+    @property
+    def face_up(self) -> tuple[Card, ...]:
+        return self._cards[self.face_down :]
+
+    @property
+    def top_is_face_down(self) -> bool:
+        return 0 < len(self._cards) == self.face_down
+
+    def add(self, cards: Iterable[Card]) -> None:
+        """Put cards on top. The move has already asked whether the rules allow it."""
+        self._cards += tuple(cards)
+
+    def take(self, count: int) -> tuple[Card, ...]:
+        """Remove the top `count` cards and return them, bottom card first."""
+        if not 0 <= count <= len(self._cards):
+            raise ValueError(f"Can't take {count} from {self.name}: it holds {len(self._cards)}.")
+        left = len(self._cards) - count
+        self._cards, taken = self._cards[:left], self._cards[left:]
+        self._face_down = min(self._face_down, left)
+        return taken
+
+    def turn_up(self) -> None:
+        """Turn the top card face up."""
+        if self.top_is_face_down:
+            self._face_down = len(self._cards) - 1
+
+    def turn_down(self) -> None:
+        """Turn every card that is now in the pile face down."""
+        self._face_down = len(self._cards)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))  # A blank pile of the same class: no __init__ runs.
+        twin.restore(self)
+        return twin
+
+    def restore(self, other: Self) -> None:
+        """Become just like `other`, in the attributes that a subclass has added too."""
+        self.__dict__ = other.__dict__.copy()
+
+    def as_seen(self) -> Self:
+        """A copy that holds UNSEEN in place of each face-down card."""
+        twin = self.copy()
+        if count := self.face_down:
+            twin._cards = (UNSEEN,) * count + self._cards[count:]
+        return twin
+
+    def __len__(self) -> int:
+        return len(self._cards)
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._cards)
+
+    def __str__(self) -> str:
+        shown = ["##"] * self.face_down + [str(card) for card in self.face_up]
+        return f"{self.name}: {' '.join(shown) or 'empty'}"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+    _repr_html_ = picture
+
+
+class DeckPile(CardPile):
+    """The cards left over from the deal, all face down."""
+
+    def refusal(self, cards: Run) -> str | None:
+        return f"{cards[0]} can't go back on the deck pile."
+
+    def runs(self) -> list[Run]:
+        return []
+
+    @property
+    def face_down(self) -> int:
+        return len(self.cards)
+
+    def draw(self, count: int) -> Run:
+        """Remove up to `count` cards, one by one, and return them in the order they came off."""
+        return self.take(min(count, len(self)))[::-1]
+
+    def refill(self, cards: Run) -> None:
+        """Take back the discard pile's cards, turned over so that the same order comes again."""
+        self.add(reversed(cards))
+
+
+class DiscardPile(CardPile):
+    """Holds the cards that were drawn. Only the top one can be played."""
+
+    def refusal(self, cards: Run) -> str | None:
+        return f"{cards[0]} can't go on the discard pile: it only takes cards from the deck pile."
+
+    def runs(self) -> list[Run]:
+        return [self.cards[-1:]] if self.cards else []
+
+
+class SuitPile(CardPile):
+    """Collects one suit, from the ace up to the king. It is named after its suit."""
+
+    def refusal(self, cards: Run) -> str | None:
+        card = cards[0]
+        if len(cards) > 1:
+            return f"{card} is under {cards[-1]}, and a suit pile takes one card at a time."
+        if card.suit != self.name:
+            return f"{card} doesn't belong with the {self.name}."
+        if card.rank <= len(self):
+            return f"{card} is already on its suit pile."
+        if card.rank > len(self) + 1:
+            return f"{Card(Rank(len(self) + 1), Suit(self.name))} has to come before {card}."
+        return None
+
+    def runs(self) -> list[Run]:
+        return [self.cards[-1:]] if self.cards else []
+
+
+class TablePile(CardPile):
+    """Builds down by one in alternating colours. Only a king may start an empty pile."""
+
+    def refusal(self, cards: Run) -> str | None:
+        card, top = cards[0], self.top
+        if top is None:
+            if card.rank != Rank.KING:
+                return f"{card} can't start an empty pile: only a king can."
+            return None
+        if card.color == top.color:
+            return f"{card} can't go on {top}: both are {card.color}."
+        if card.rank != top.rank - 1:
+            return f"{card} can't go on {top}: it must be exactly one rank lower."
+        return None
+
+    def runs(self) -> list[Run]:
+        face_up = self.face_up
+        return [face_up[start:] for start in range(len(face_up))]

@@ -1,0 +1,1 @@
+"""Automatic players, simulation, the solver, and running code that may misbehave."""

@@ -1,0 +1,1 @@
+"""Exercises and their checks, the course folder, and grading."""
