@@ -1,0 +1,77 @@
+"""Reading and writing the kit's files: versioned JSON, read with care and written atomically."""
+
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+MAX_BYTES = 2_000_000
+
+
+class StorageError(ValueError):
+    """A file can't be read or written. The message says why, and what to do."""
+
+
+def home() -> Path:
+    """The folder that holds the best scores and the last game."""
+    chosen = os.environ.get("KLONDIKE_EDU_HOME")
+    if chosen:
+        return Path(chosen).expanduser()
+    return platformdirs.user_data_path("klondike-edu", appauthor=False)
+
+
+def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
+    """Read a file that write_document wrote as this kind, in this version or an earlier one."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise StorageError(f"There is no file {path}. Check its name and folder.") from None
+    except OSError as error:
+        raise StorageError(f"Can't read {path}: {error.strerror}. Choose another file.") from None
+    if len(content) > MAX_BYTES:
+        raise StorageError(
+            f"{path.name} is too big to be a {kind}: the limit is {MAX_BYTES // 10**6} MB."
+        )
+    try:
+        document = json.loads(content)  # Given bytes, json copes with a BOM and with UTF-16.
+    except (ValueError, RecursionError):
+        raise StorageError(
+            f"{path.name} is cut short, damaged or not a {kind}. Try another copy of it."
+        ) from None
+    if not isinstance(document, dict) or document.get("format") != f"klondike-edu {kind}":
+        raise StorageError(f"{path.name} is not a klondike-edu {kind}. Choose another file.")
+    found = document.get("version")
+    if type(found) is not int or found < 1:
+        raise StorageError(f"{path.name} is damaged: it has no valid version. Try another copy.")
+    if found > version:
+        raise StorageError(
+            f"{path.name} comes from a newer klondike-edu (format version {found}; this one reads "
+            f"up to {version}). Update klondike-edu to open it."
+        )
+    return document
+
+
+def write_document(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:
+    """Write the whole file or leave the old one: nobody ever sees half of it."""
+    document = {"format": f"klondike-edu {kind}", "version": version, **fields}
+    content = json.dumps(document, indent=1).encode("utf-8") + b"\n"
+    if len(content) > MAX_BYTES:
+        raise StorageError(f"This {kind} would pass the limit of {MAX_BYTES // 10**6} MB.")
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(
+            f"Can't write {path}: {error.strerror}. Choose a folder that you can write to."
+        ) from None

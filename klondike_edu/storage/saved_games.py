@@ -1,0 +1,170 @@
+"""Saved games. A file holds the start and the moves, and loading plays them again.
+
+So a loaded game is legal and has its whole undo history, and nothing in a file is run as code.
+"""
+
+import time
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from klondike_edu.model.game import Game, Now
+from klondike_edu.model.rules import Rules
+from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
+from klondike_edu.storage.files import StorageError, read_document, write_document
+
+KIND = "saved game"
+VERSION = 1
+MAX_MOVES = 50_000
+MAX_SECONDS = 10**12
+
+SCORINGS: dict[str, Scoring] = {
+    "timed": TimedScoring(),
+    "standard": StandardScoring(),
+    "vegas": VegasScoring(),
+}
+_SETTINGS = ("draw", "redeals", "jokers", "auto_flip")
+_PILES = ("deck_pile", "discard_pile", "suit_pile", "table_pile")
+
+
+def own_classes(rules: Rules) -> dict[str, str]:
+    """The names of the classes in these rules that are not the kit's, by setting."""
+    usual = Rules()
+    own = {
+        setting: getattr(rules, setting).__name__
+        for setting in _PILES
+        if getattr(rules, setting) is not getattr(usual, setting)
+    }
+    if _scoring_name(rules) is None:
+        own["scoring"] = type(rules.scoring).__name__
+    return own
+
+
+def describe_rules(rules: Rules) -> dict[str, Any]:
+    """The rules as plain data. A scoring that is not the kit's is None."""
+    return {name: getattr(rules, name) for name in _SETTINGS} | {"scoring": _scoring_name(rules)}
+
+
+def save_game(game: Game, path: str | PathLike[str], *, helped: bool = False) -> None:
+    """Save a game. A file that is something else, a notebook say, is never overwritten."""
+    target = _as_path(path)
+    _refuse_to_overwrite_other_files(target)
+    moves, undone = game.history, game.undone
+    if len(moves) + len(undone) > MAX_MOVES:
+        raise StorageError(f"This game is too long to save: the limit is {MAX_MOVES:,} moves.")
+    fields = {
+        "deal": game.deal,
+        "position": game.start_position if game.deal is None else None,
+        "rules": describe_rules(game.rules),
+        "own_classes": own_classes(game.rules),
+        "seconds": game.elapsed,
+        "paused": game.paused,
+        "helped": helped,
+        "moves": [str(move) for move in moves],
+        "undone": [str(move) for move in undone],
+    }
+    write_document(target, KIND, VERSION, fields)
+
+
+def load_game(
+    path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
+) -> Game:
+    return load_with_help_mark(path, rules, now)[0]
+
+
+def load_with_help_mark(
+    path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
+) -> tuple[Game, bool]:
+    """The game, and whether the computer helped with it before it was saved."""
+    source = _as_path(path)
+    document = read_document(source, KIND, VERSION)
+    try:
+        game = _start(document, _rules(document, rules), now)
+        _replay(game, _field(document, "moves", list), _field(document, "undone", list))
+        _set_clock(game, _field(document, "seconds", int, float), _field(document, "paused", bool))
+        return game, _field(document, "helped", bool)
+    except ValueError as error:
+        raise StorageError(f"Can't load {source.name}. {error}") from error
+
+
+def _scoring_name(rules: Rules) -> str | None:
+    kind = type(rules.scoring)
+    return next((name for name, scoring in SCORINGS.items() if type(scoring) is kind), None)
+
+
+def _as_path(path: str | PathLike[str]) -> Path:
+    if not isinstance(path, str | PathLike) or not str(path).strip():
+        raise StorageError(f'A saved game needs a file name, like "game.json", not {path!r}.')
+    return Path(path).expanduser()
+
+
+def _refuse_to_overwrite_other_files(path: Path) -> None:
+    try:
+        if path.stat().st_size > 0:
+            read_document(path, KIND, VERSION)
+    except OSError:
+        return  # There is nothing to lose. If the place is unusable, writing will say why.
+    except StorageError:
+        raise StorageError(
+            f"{path.name} already exists and is not a saved game that this version can read, "
+            "so it was left alone. Choose another name."
+        ) from None
+
+
+def _field(document: dict[str, Any], name: str, *types: type) -> Any:
+    if name not in document or type(document[name]) not in types:
+        raise ValueError(f'Its "{name}" is missing or damaged. Try another copy of the file.')
+    return document[name]
+
+
+def _rules(document: dict[str, Any], given: Rules | None) -> Rules:
+    """The file's own settings, with the classes that only the caller can supply."""
+    saved = _field(document, "rules", dict)
+    own = _field(document, "own_classes", dict)
+    if given is not None and not isinstance(given, Rules):
+        raise ValueError(f"rules must be a Rules object, not {given!r}.")
+    if any(setting not in own_classes(given or Rules()) for setting in own):
+        wanted = ", ".join(
+            f"{setting}={name}{'()' if setting == 'scoring' else ''}"
+            for setting, name in own.items()
+        )
+        raise ValueError(
+            f"It was played on your own classes. Use Game.load(path, rules=Rules({wanted}))."
+        )
+    settings = {name: _field(saved, name, int, bool, type(None)) for name in _SETTINGS}
+    if "scoring" not in own:
+        name = _field(saved, "scoring", str).lower()
+        if name not in SCORINGS:
+            raise ValueError(f"Its scoring must be one of {', '.join(SCORINGS)}, not {name!r}.")
+        settings["scoring"] = SCORINGS[name]
+    return replace(given or Rules(), **settings)
+
+
+def _start(document: dict[str, Any], rules: Rules, now: Now) -> Game:
+    deal = _field(document, "deal", int, type(None))
+    if deal is None:
+        return Game.from_position(_field(document, "position", str), rules, now)
+    return Game(deal, rules, now)
+
+
+def _replay(game: Game, moves: list[Any], undone: list[Any]) -> None:
+    if len(moves) + len(undone) > MAX_MOVES:
+        raise ValueError(f"It has more than {MAX_MOVES:,} moves, which is the limit.")
+    for number, move in enumerate(moves + undone, start=1):
+        try:
+            game.move(str(move)[:40])
+        except ValueError as error:
+            raise ValueError(f"Move {number}, {str(move)[:40]!r}, is illegal: {error}") from error
+    for _ in undone:
+        game.undo()
+
+
+def _set_clock(game: Game, seconds: float, paused: bool) -> None:
+    if not 0 <= seconds <= MAX_SECONDS:
+        raise ValueError('Its "seconds" is damaged. Try another copy of the file.')
+    game.clock.reset(seconds)
+    if paused:
+        game.pause()
+    else:
+        game.resume()  # Starts the clock if the game is under way.
