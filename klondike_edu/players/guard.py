@@ -1,0 +1,186 @@
+"""Runs code that a student wrote, and turns whatever goes wrong into a sentence about their line.
+
+This guards against accidents. It is no sandbox: the code has all the rights of its caller.
+"""
+
+import builtins
+import contextlib
+import ctypes
+import io
+import linecache
+import sys
+import sysconfig
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NoReturn, TypeVar
+
+Result = TypeVar("Result")
+Kind = Literal["error", "loop", "input", "exit"]
+
+MAX_PRINTED = 2000
+_NOT_THE_STUDENTS = (
+    str(Path(__file__).parents[1] / "x")[:-1],  # With the separator, to match only this folder.
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+    "<string>",  # The methods that @dataclass writes.
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of the student's code."""
+
+    file: str
+    number: int
+    function: str
+    text: str
+
+    def __str__(self) -> str:
+        place = f"line {self.number}"
+        if self.function != "<module>":
+            place += f", in {self.function}"
+        return f"{place}: {self.text}" if self.text else place
+
+
+class Mishap(Exception):
+    """The guarded code raised, ran on and on, asked for input or tried to leave Python."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
+        self.line = student_line(error)
+        self.kind: Kind = "error"
+        self.summary = f"Your code raised {_describe(error)}"
+        if isinstance(error, _TimeIsUp):
+            self.kind = "loop"
+            self.summary = "Your code ran for too long and was stopped. Does a loop never end?"
+        elif isinstance(error, _InputCalled):
+            self.kind = "input"
+            self.summary = "Your code called input(), but nobody can type here. Use the arguments."
+        elif isinstance(error, SystemExit):
+            self.kind = "exit"
+            self.summary = "Your code called exit(), which ends Python. Use return instead."
+        super().__init__(f"{self.summary} ({self.line})" if self.line else self.summary)
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what was printed, so that a flood of prints costs nothing."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(MAX_PRINTED - self.tell(), 0)])
+        return len(text)
+
+
+def guarded(
+    action: Callable[[], Result],
+    seconds: float = 2.0,
+    *,
+    allow: tuple[type[BaseException], ...] = (),
+    printed: Printed | None = None,
+) -> Result:
+    """Return action(), or raise Mishap. Exceptions in `allow` pass through as they are.
+
+    What the action prints goes to `printed`, or nowhere. The time limit needs no signals, so it
+    works on Windows and in any thread, but it can't cut short one long call into C, such as
+    time.sleep(60).
+
+    >>> guarded(lambda: 1 + 1)
+    2
+    """
+    alarm = _Alarm(seconds)
+    with _no_terminal(printed or Printed()):
+        try:
+            try:
+                alarm.start()
+                return action()
+            finally:
+                # First, and with no call, because a call would give the alarm a way in.
+                alarm.wanted = False
+                alarm.cancel()
+        except (KeyboardInterrupt, Mishap, *allow):
+            raise
+        except BaseException as error:
+            raise Mishap(error) from None
+
+
+def student_line(error: BaseException) -> Line | None:
+    """The last line that the error passed through outside the kit and the installed libraries."""
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        code = frame.f_code
+        if not code.co_filename.startswith(_NOT_THE_STUDENTS):
+            number = number or code.co_firstlineno  # The jump that closes a loop has no line.
+            text = linecache.getline(code.co_filename, number).strip()
+            return Line(code.co_filename, number, code.co_qualname.split("<locals>.")[-1], text)
+    return None
+
+
+# Neither is an Exception, so that a student's `except Exception` lets them by.
+class _TimeIsUp(BaseException):
+    pass
+
+
+class _InputCalled(BaseException):
+    pass
+
+
+class _Alarm(threading.Thread):
+    """Raises _TimeIsUp in the thread that made it, again and again in case it is caught."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(daemon=True)
+        self.wanted = True
+        self._target_id = ctypes.c_ulong(threading.get_ident())
+        self._seconds = seconds
+        self._cancelled = threading.Event()
+        self._ringing = threading.Lock()
+
+    def run(self) -> None:
+        wait = self._seconds
+        pauses = iter([0.1])  # The first ring gets time to unwind in peace.
+        while not self._cancelled.wait(wait):
+            with self._ringing:
+                if self.wanted:
+                    self._raise(ctypes.py_object(_TimeIsUp))
+            wait = next(pauses, 0.001)
+
+    def cancel(self) -> None:
+        with self._ringing:
+            self._cancelled.set()
+
+    def _raise(self, error: Any) -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(self._target_id, error)
+
+
+@contextlib.contextmanager
+def _no_terminal(printed: Printed) -> Iterator[None]:
+    def refuse_input(*_: object) -> NoReturn:
+        raise _InputCalled
+
+    def refuse_exit(*_: object, **__: object) -> NoReturn:
+        raise SystemExit
+
+    swaps: list[tuple[object, str, object]] = [
+        (builtins, "input", refuse_input),
+        (sys, "stdin", io.StringIO()),  # Outside a notebook, exit() closes sys.stdin.
+        (sys, "stdout", printed),
+        (sys, "stderr", printed),
+    ]
+    # In a notebook, exit() doesn't raise: it asks the kernel to shut down.
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if hasattr(shell, "ask_exit"):
+        swaps.append((shell, "ask_exit", refuse_exit))
+    with contextlib.ExitStack() as stack:
+        for owner, name, stand_in in swaps:
+            stack.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, stand_in)
+        yield
+
+
+def _describe(error: BaseException) -> str:
+    try:
+        text = str(error)[:300]
+    except Exception:
+        text = ""
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
