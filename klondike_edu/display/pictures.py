@@ -1,0 +1,200 @@
+"""Still pictures of cards, decks, piles and games.
+
+A picture is an <img> that holds its own SVG. Jupyter strips a bare <svg> from a notebook that
+it does not trust, but shows an <img>.
+"""
+
+from collections.abc import Sequence
+from html import escape
+from urllib.parse import quote
+
+from klondike_edu.display.art import BACK, definitions, face
+from klondike_edu.display.art.shapes import BLACK, PAPER, RED, use
+from klondike_edu.model.cards import UNSEEN, Card, Color, Suit
+from klondike_edu.model.deck import Deck
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.piles import CardPile
+
+# Lengths are in the art's units, in which a card is 100 by 140.
+WIDTH, HEIGHT = 100, 140
+GAP = 12
+FAN = 24  # Shows the left edge of a card.
+CASCADE = 36  # Shows the top edge of a card.
+TUCK = 11  # Shows that a face-down card is there.
+ROW = 13  # Cards in a row of a long list.
+SPREAD = 6  # Up to this many cards in a list lie side by side.
+FELT = "#1f6b4a"
+GREY = "#80858f"  # Reads on both light and dark pages.
+
+
+def show(*things: object) -> None:
+    """Show cards, lists of cards, piles or games in a row. A string is shown as a label.
+
+    >>> from klondike_edu import Card, parse_cards
+    >>> show(Card.parse("5H"), "goes on", parse_cards("7D 6S"))
+    5♥  goes on  7♦ 6♠
+    """
+    from IPython.core.getipython import get_ipython
+    from IPython.display import display
+
+    texts = [to_text(thing) for thing in things]
+    text = ("\n" if any("\n" in text for text in texts) else "  ").join(texts)
+    if get_ipython() is None:
+        print(text)
+        return
+    row = "".join(
+        f'<span style="display:inline-block;vertical-align:middle;margin:4px 14px 4px 0">'
+        f"{to_html(thing)}</span>"
+        for thing in things
+    )
+    display({"text/html": f"<div>{row}</div>", "text/plain": text}, raw=True)
+
+
+def to_html(thing: object) -> str:
+    """A picture of a card, several cards, a deck, a pile or a game. Anything else is text."""
+    if isinstance(thing, Card):
+        return image(draw(thing), WIDTH, HEIGHT, to_text(thing), scale=0.8)
+    if isinstance(thing, CardPile):
+        return pile_picture(thing)
+    if isinstance(thing, Layout):
+        return layout_picture(thing)
+    if cards := cards_in(thing):
+        return cards_picture(cards)
+    return escape(to_text(thing)).replace("\n", "<br>")
+
+
+def to_text(thing: object) -> str:
+    return " ".join(map(str, cards)) if (cards := cards_in(thing)) else str(thing)
+
+
+def inline_card(card: Card) -> str:
+    """A card as small as a word, for use inside a sentence."""
+    if card.is_joker or card == UNSEEN:
+        return image(draw(card), WIDTH, HEIGHT, str(card), scale=0.2, inline=True)
+    drawing = (
+        f"<rect x='-21' y='-13' width='42' height='26' rx='4' fill='{PAPER}' stroke='{GREY}'/>"
+        f"<g color='{RED if card.color == Color.RED else BLACK}'>"
+        f"{use(f'rank-{card.code[0]}', 29.5, 57.3)}{use(f'pip-{card.suit}', 10, 0, 0.8)}</g>"
+    )
+    return image(at(28, 56, drawing, corner=True), 44, 28, str(card), scale=0.8, inline=True)
+
+
+def cards_in(thing: object) -> list[Card]:
+    """The cards of a deck, or of a list or tuple that holds nothing else."""
+    if isinstance(thing, Deck | list | tuple) and all(isinstance(item, Card) for item in thing):
+        return list(thing)
+    return []
+
+
+def cards_picture(cards: Sequence[Card]) -> str:
+    step = WIDTH + GAP if len(cards) <= SPREAD else FAN
+    length = len(cards) if len(cards) <= 54 else 4 * ROW
+    rows = [cards[start : start + length] for start in range(0, len(cards), length)]
+    drawing = "".join(at(0, n * (HEIGHT + GAP), fan(row, step)) for n, row in enumerate(rows))
+    width, height = WIDTH + step * (length - 1), len(rows) * (HEIGHT + GAP) - GAP
+    return image(drawing, width, height, to_text(cards))
+
+
+def pile_picture(pile: CardPile) -> str:
+    """A pile spread from left to right, bottom card first, above its name."""
+    cards = as_seen(pile)
+    if not all(isinstance(card, Card) for card in cards):
+        return escape(CardPile.__str__(pile))
+    caption = f"{pile.name} · {len(cards)} card{'' if len(cards) == 1 else 's'}"
+    drawing = fan(cards, FAN) if cards else slot(pile, GREY)
+    drawing += f"<g fill='{GREY}'>{label(-WIDTH // 2, HEIGHT // 2 + 22, caption, 'start')}</g>"
+    width = WIDTH + (offsets(cards, FAN)[-1] if cards else 0)
+    return image(drawing, max(width, 11 * len(caption)), HEIGHT + 30, describe(pile))
+
+
+def layout_picture(layout: Layout) -> str:
+    """The whole table, each pile under its name, as the player sees it."""
+    step, second_row = WIDTH + GAP, HEIGHT + 36
+    drawing, names, height = "", "", second_row + HEIGHT
+
+    for column, pile in zip((0, 1, 3, 4, 5, 6), layout.piles, strict=False):
+        count = min(layout.rules.draw, 3) if pile is layout.discard_pile else 1
+        # A view remembers the deck pile's cards after a redeal, but they still lie face down.
+        cards = as_seen(pile)[-count:]
+        drawing += at(column * step, 0, fan(cards, FAN) if cards else slot(pile, PAPER))
+        counted = f"{pile.name} ({len(pile.cards)})" if column < 2 else pile.name
+        names += label(column * step, -HEIGHT // 2 - 7, counted)
+
+    for column, pile in enumerate(layout.table_piles):
+        cards = as_seen(pile)
+        spread = fan(cards, CASCADE, downwards=True) if cards else slot(pile, PAPER)
+        drawing += at(column * step, second_row, spread)
+        names += label(column * step, second_row - HEIGHT // 2 - 7, pile.name)
+        height = max(height, second_row + HEIGHT + (offsets(cards, CASCADE)[-1] if cards else 0))
+
+    width, height = 7 * step + 20, height + 48
+    felt = f"<rect x='-50' y='-70' width='{width}' height='{height}' rx='14' fill='{FELT}'/>"
+    table = at(16, 32, f"{drawing}<g fill='#d5eadf'>{names}</g>")
+    return image(felt + table, width, height, "; ".join(map(describe, layout.piles)))
+
+
+def as_seen(pile: CardPile) -> list[Card]:
+    return [UNSEEN if index < pile.face_down else card for index, card in enumerate(pile.cards)]
+
+
+def describe(pile: CardPile) -> str:
+    cards = as_seen(pile)
+    hidden = [f"{cards.count(UNSEEN)} face down"] if UNSEEN in cards else []
+    shown = [str(card) for card in cards if card != UNSEEN]
+    return f"{pile.name}: {', '.join(hidden + shown) or 'empty'}"
+
+
+def draw(card: Card, covered: bool = False) -> str:
+    return BACK if card == UNSEEN else face(card, covered)
+
+
+def fan(cards: Sequence[Card], step: int, downwards: bool = False) -> str:
+    drawing = ""
+    for index, (card, offset) in enumerate(zip(cards, offsets(cards, step), strict=True)):
+        covered = step < WIDTH and index < len(cards) - 1
+        x, y = (0, offset) if downwards else (offset, 0)
+        drawing += at(x, y, draw(card, covered))
+    return drawing
+
+
+def offsets(cards: Sequence[Card], step: int) -> list[int]:
+    """How far each card lies from the first."""
+    found = [0]
+    for card in cards[:-1]:
+        found.append(found[-1] + (TUCK if card == UNSEEN and step < WIDTH else step))
+    return found
+
+
+def slot(pile: CardPile, color: str) -> str:
+    """The outline of an empty pile."""
+    pip = use(f"pip-{pile.name}", scale=2) if pile.name in list(Suit) else ""
+    return (
+        f"<g color='{color}' opacity='.45'><rect x='-49' y='-69' width='98' height='138' rx='7' "
+        f"fill='none' stroke='{color}' stroke-width='2'/>{pip}</g>"
+    )
+
+
+def label(x: int, y: int, text: str, anchor: str = "") -> str:
+    printable = "".join(letter for letter in text if letter.isprintable())
+    anchored = f" text-anchor='{anchor}'" if anchor else ""
+    return f"<text x='{x}' y='{y}'{anchored}>{escape(printable)}</text>"
+
+
+def at(x: int, y: int, drawing: str, corner: bool = False) -> str:
+    if corner:
+        x, y = -x, -y
+    return f"<g transform='translate({x} {y})'>{drawing}</g>" if x or y else drawing
+
+
+def image(
+    drawing: str, width: int, height: int, alt: str, scale: float = 0.65, inline: bool = False
+) -> str:
+    """Wrap a drawing whose first card lies around (0, 0)."""
+    font = " font-family='sans-serif' font-size='18' text-anchor='middle'" * ("<text" in drawing)
+    svg = (
+        f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='-50 -70 {width} {height}'{font}>"
+        f"{definitions(drawing)}{drawing}</svg>"
+    )
+    source = "data:image/svg+xml," + quote(svg, safe=" '/=:;,()")
+    style = "vertical-align:middle;margin:0" if inline else "max-width:100%"
+    return f'<img src="{source}" alt="{escape(alt)}" width="{width * scale:.0f}" style="{style}">'
