@@ -4,13 +4,13 @@ A picture is an <img> that holds its own SVG. Jupyter strips a bare <svg> from a
 it does not trust, but shows an <img>.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from klondike_edu.display.art import BACK, definitions, face
-from klondike_edu.display.art.shapes import BLACK, PAPER, RED, use
-from klondike_edu.model.cards import UNSEEN, Card, Color, Suit
+from klondike_edu.display.art import definitions, face, ink
+from klondike_edu.display.art.shapes import PAPER, use
+from klondike_edu.model.cards import CARDS_BY_CODE, UNSEEN, Card, Suit
 from klondike_edu.model.deck import Deck
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.piles import CardPile
@@ -21,7 +21,7 @@ GAP = 12
 FAN = 24  # Shows the left edge of a card.
 CASCADE = 36  # Shows the top edge of a card.
 TUCK = 11  # Shows that a face-down card is there.
-ROW = 13  # Cards in a row of a long list.
+ROW = 54  # A longer list of cards goes on in a new row.
 SPREAD = 6  # Up to this many cards in a list lie side by side.
 FELT = "#1f6b4a"
 GREY = "#80858f"  # Reads on both light and dark pages.
@@ -52,11 +52,11 @@ def show(*things: object) -> None:
 
 def to_html(thing: object) -> str:
     """A picture of a card, several cards, a deck, a pile or a game. Anything else is text."""
-    if isinstance(thing, Card):
-        return image(draw(thing), WIDTH, HEIGHT, to_text(thing), scale=0.8)
-    if isinstance(thing, CardPile):
+    if isinstance(thing, Card) and drawable([thing]):
+        return image(draw(thing), WIDTH, HEIGHT, str(thing), scale=0.8)
+    if isinstance(thing, CardPile) and drawable(thing.cards):
         return pile_picture(thing)
-    if isinstance(thing, Layout):
+    if isinstance(thing, Layout) and all(drawable(pile.cards) for pile in thing.piles):
         return layout_picture(thing)
     if cards := cards_in(thing):
         return cards_picture(cards)
@@ -69,26 +69,35 @@ def to_text(thing: object) -> str:
 
 def inline_card(card: Card) -> str:
     """A card as small as a word, for use inside a sentence."""
+    if not drawable([card]):
+        return escape(str(card))
     if card.is_joker or card == UNSEEN:
-        return image(draw(card), WIDTH, HEIGHT, str(card), scale=0.2, inline=True)
+        return image(draw(card), WIDTH, HEIGHT, str(card), scale=0.24, inline=True)
+    # The card's own top left corner, with the pip beside the rank.
     drawing = (
-        f"<rect x='-21' y='-13' width='42' height='26' rx='4' fill='{PAPER}' stroke='{GREY}'/>"
-        f"<g color='{RED if card.color == Color.RED else BLACK}'>"
-        f"{use(f'rank-{card.code[0]}', 29.5, 57.3)}{use(f'pip-{card.suit}', 10, 0, 0.8)}</g>"
+        f"<rect x='-49.5' y='-69.5' width='42' height='25' rx='4' fill='{PAPER}' stroke='{GREY}'/>"
+        f"<g color='{ink(card)}'>{use(f'rank-{card.code[0]}', 1)}"
+        f"{use(f'pip-{card.suit}', -19, -57, 0.8)}</g>"
     )
-    return image(at(28, 56, drawing, corner=True), 44, 28, str(card), scale=0.8, inline=True)
+    return image(drawing, 43, 26, str(card), scale=0.85, inline=True)
+
+
+def drawable(items: Iterable[object]) -> bool:
+    """A student's pile may hold anything at all, and then text tells more than a picture."""
+    return all(
+        isinstance(item, Card) and (item == UNSEEN or getattr(item, "code", "") in CARDS_BY_CODE)
+        for item in items
+    )
 
 
 def cards_in(thing: object) -> list[Card]:
     """The cards of a deck, or of a list or tuple that holds nothing else."""
-    if isinstance(thing, Deck | list | tuple) and all(isinstance(item, Card) for item in thing):
-        return list(thing)
-    return []
+    return list(thing) if isinstance(thing, Deck | list | tuple) and drawable(thing) else []
 
 
 def cards_picture(cards: Sequence[Card]) -> str:
     step = WIDTH + GAP if len(cards) <= SPREAD else FAN
-    length = len(cards) if len(cards) <= 54 else 4 * ROW
+    length = min(len(cards), ROW)
     rows = [cards[start : start + length] for start in range(0, len(cards), length)]
     drawing = "".join(at(0, n * (HEIGHT + GAP), fan(row, step)) for n, row in enumerate(rows))
     width, height = WIDTH + step * (length - 1), len(rows) * (HEIGHT + GAP) - GAP
@@ -98,8 +107,6 @@ def cards_picture(cards: Sequence[Card]) -> str:
 def pile_picture(pile: CardPile) -> str:
     """A pile spread from left to right, bottom card first, above its name."""
     cards = as_seen(pile)
-    if not all(isinstance(card, Card) for card in cards):
-        return escape(CardPile.__str__(pile))
     caption = f"{pile.name} · {len(cards)} card{'' if len(cards) == 1 else 's'}"
     drawing = fan(cards, FAN) if cards else slot(pile, GREY)
     drawing += f"<g fill='{GREY}'>{label(-WIDTH // 2, HEIGHT // 2 + 22, caption, 'start')}</g>"
@@ -114,7 +121,6 @@ def layout_picture(layout: Layout) -> str:
 
     for column, pile in zip((0, 1, 3, 4, 5, 6), layout.piles, strict=False):
         count = min(layout.rules.draw, 3) if pile is layout.discard_pile else 1
-        # A view remembers the deck pile's cards after a redeal, but they still lie face down.
         cards = as_seen(pile)[-count:]
         drawing += at(column * step, 0, fan(cards, FAN) if cards else slot(pile, PAPER))
         counted = f"{pile.name} ({len(pile.cards)})" if column < 2 else pile.name
@@ -144,8 +150,11 @@ def describe(pile: CardPile) -> str:
     return f"{pile.name}: {', '.join(hidden + shown) or 'empty'}"
 
 
-def draw(card: Card, covered: bool = False) -> str:
-    return BACK if card == UNSEEN else face(card, covered)
+def draw(card: Card, x: int = 0, y: int = 0, covered: bool = False) -> str:
+    if card == UNSEEN:
+        return use("reverse", x, y)
+    place = f" transform='translate({x} {y})'" if x or y else ""
+    return f"<g color='{ink(card)}'{place}>{face(card, covered)}</g>"
 
 
 def fan(cards: Sequence[Card], step: int, downwards: bool = False) -> str:
@@ -153,7 +162,7 @@ def fan(cards: Sequence[Card], step: int, downwards: bool = False) -> str:
     for index, (card, offset) in enumerate(zip(cards, offsets(cards, step), strict=True)):
         covered = step < WIDTH and index < len(cards) - 1
         x, y = (0, offset) if downwards else (offset, 0)
-        drawing += at(x, y, draw(card, covered))
+        drawing += draw(card, x, y, covered)
     return drawing
 
 
@@ -180,14 +189,12 @@ def label(x: int, y: int, text: str, anchor: str = "") -> str:
     return f"<text x='{x}' y='{y}'{anchored}>{escape(printable)}</text>"
 
 
-def at(x: int, y: int, drawing: str, corner: bool = False) -> str:
-    if corner:
-        x, y = -x, -y
+def at(x: int, y: int, drawing: str) -> str:
     return f"<g transform='translate({x} {y})'>{drawing}</g>" if x or y else drawing
 
 
 def image(
-    drawing: str, width: int, height: int, alt: str, scale: float = 0.65, inline: bool = False
+    drawing: str, width: int, height: int, alt: str, scale: float = 0.7, inline: bool = False
 ) -> str:
     """Wrap a drawing whose first card lies around (0, 0)."""
     font = " font-family='sans-serif' font-size='18' text-anchor='middle'" * ("<text" in drawing)

@@ -22,29 +22,28 @@ from klondike_edu.display.art.shapes import (
 )
 from klondike_edu.model.cards import CARDS_BY_CODE, Card, Color, Rank, Suit
 
-BACK = use("reverse")
 ROUND = "stroke-linecap='round' stroke-linejoin='round'"
 
 # Where the pips go. Those below the middle are drawn upside down, as on a real card.
-CORNERS = [(-17, -42), (17, -42), (-17, 42), (17, 42)]
-SIX = [*CORNERS, (-17, 0), (17, 0)]
-EIGHT = [*CORNERS, (-17, -14), (17, -14), (-17, 14), (17, 14)]
+CORNERS = [(-18, -44), (18, -44), (-18, 44), (18, 44)]
+SIX = [*CORNERS, (-18, 0), (18, 0)]
+EIGHT = [*CORNERS, (-18, -15), (18, -15), (-18, 15), (18, 15)]
 PIP_PLACES = {
-    2: [(0, -42), (0, 42)],
-    3: [(0, -42), (0, 0), (0, 42)],
+    2: [(0, -44), (0, 44)],
+    3: [(0, -44), (0, 0), (0, 44)],
     4: CORNERS,
     5: [*CORNERS, (0, 0)],
     6: SIX,
-    7: [*SIX, (0, -21)],
-    8: [*SIX, (0, -21), (0, 21)],
+    7: [*SIX, (0, -22)],
+    8: [*SIX, (0, -22), (0, 22)],
     9: [*EIGHT, (0, 0)],
-    10: [*EIGHT, (0, -28), (0, 28)],
+    10: [*EIGHT, (0, -30), (0, 30)],
 }
 
 
 def sprite() -> str:
     """One invisible <svg> with a <symbol> for each card (k-QH, k-back) and each bare pip."""
-    cards = {code: face(card) for code, card in CARDS_BY_CODE.items()} | {"back": BACK}
+    cards = {code: themed(card) for code, card in CARDS_BY_CODE.items()} | {"back": use("reverse")}
     bare_pips = {f"suit-{suit}": use(f"pip-{suit}", scale=2.2) for suit in Suit}
     symbols = "".join(
         f'<symbol id="k-{name}" viewBox="0 0 100 140">'
@@ -58,15 +57,23 @@ def sprite() -> str:
 
 
 def face(card: Card, covered: bool = False) -> str:
-    """A card's face around (0, 0). If it is covered, only what names it: the top left corner."""
-    fallback = RED if card.color == Color.RED else BLACK
+    """A card's face in the current colour. Of a covered card, only the corner that names it."""
     if card.is_joker:
         corner = use("joker-corner")
-        drawing = corner if covered else corner + use("joker-corner", turn=180) + use("X")
-        return f"<g color='{fallback}'>{use('paper')}{drawing}</g>"
-    corner = use(f"rank-{card.code[0]}") + use(f"corner-{card.suit}")
-    drawing = corner if covered else f"{corner}<g transform='scale(-1)'>{corner}</g>{middle(card)}"
-    return f"<g style='color:var(--k-{card.suit},{fallback})'>{use('paper')}{drawing}</g>"
+        return use("paper") + corner + ("" if covered else upside_down(corner) + use("X"))
+    rank = use(f"rank-{card.code[0]}")
+    top = use(f"paper-{card.suit}") + rank
+    return top if covered else top + upside_down(rank + use(f"corner-{card.suit}")) + middle(card)
+
+
+def ink(card: Card) -> str:
+    return RED if card.color == Color.RED else BLACK
+
+
+def themed(card: Card) -> str:
+    """The face in a colour that a style sheet can change, with --k-hearts and the like."""
+    color = ink(card) if card.is_joker else f"var(--k-{card.suit},{ink(card)})"
+    return f"<g style='color:{color}'>{face(card)}</g>"
 
 
 def middle(card: Card) -> str:
@@ -80,7 +87,7 @@ def middle(card: Card) -> str:
     places = PIP_PLACES[card.rank]
     upright = "".join(use(pip, x, y) for x, y in places if y <= 0)
     inverted = "".join(use(pip, -x, -y) for x, y in places if y > 0)
-    return f"<g transform='scale(1.05)'>{upright}</g><g transform='scale(-1.05)'>{inverted}</g>"
+    return upright + upside_down(inverted)
 
 
 def definitions(drawing: str) -> str:
@@ -93,7 +100,7 @@ def definitions(drawing: str) -> str:
                 needed[name] = parts()[name]
                 waiting.append(needed[name])
     # Each part is a single element, so its id goes right after the tag's name.
-    named = (part.replace(" ", f" id='k-{name}' ", 1) for name, part in needed.items())
+    named = (re.sub(r"^<\w+", rf"\g<0> id='k-{name}'", part) for name, part in needed.items())
     return f"<defs>{''.join(named)}</defs>"
 
 
@@ -122,7 +129,8 @@ def parts() -> dict[str, str]:
     }
     for suit, outline in PIPS.items():
         found[f"pip-{suit}"] = shape(outline, SUIT)
-        found[f"corner-{suit}"] = use(f"pip-{suit}", -38.5, -42, 0.56)
+        found[f"corner-{suit}"] = use(f"pip-{suit}", -38.5, -42.1, 0.57)
+        found[f"paper-{suit}"] = f"<g>{use('paper')}{use(f'corner-{suit}')}</g>"
     for letter, strokes in LETTERS.items():
         found[f"rank-{letter}"] = pen(line(strokes, SUIT, 2.7), -38.5, -57.3)
     return found | {name: inked(*figure) for name, figure in FIGURES.items()}
@@ -130,6 +138,10 @@ def parts() -> dict[str, str]:
 
 def group(*drawings: str) -> str:
     return f"<g {ROUND}>{''.join(drawings)}</g>"
+
+
+def upside_down(drawing: str) -> str:
+    return f"<g transform='scale(-1)'>{drawing}</g>"
 
 
 def inked(*drawings: str) -> str:
@@ -153,17 +165,17 @@ def wreath() -> str:
         disc(0, 0, 29, CREAM),
         ring(29, BRONZE, 1),
         ring(26.5, BRONZE, 1.2, beads=48),
-        shape(finial, SUIT),
+        shape(finial, BRONZE),
     )
 
 
 def joker_corner() -> str:
-    star = "M0-9 2.3-3 8.6-2.8 3.7 1.2 5.3 7.3 0 3.8-5.3 7.3-3.7 1.2-8.6-2.8-2.3-3z"
+    star = "M0-8 2-2.7 7.6-2.5 3.2 1 4.7 6.5 0 3.4-4.7 6.5-3.2 1-7.6-2.5-2-2.7z"
     word = (
         "M2 11v5a2 2 0 0 1-4 0M0 21a2.6 3.5 0 1 0 .1 0M-2 31v7m4-7-4 4 1-1 3 4"
         "M2 41h-4v7h4m-4-3.5h3M-2 58v-7h2a2 2 0 0 1 0 4h-2 2l2 3"
     )
-    return pen(shape(star, SUIT) + line(word, SUIT, 1.4), -39.5, -57)
+    return pen(shape(star, SUIT) + line(word, SUIT, 1.4), -38.5, -56.5)
 
 
 def reverse() -> str:
@@ -172,7 +184,6 @@ def reverse() -> str:
         f"<rect x='-45' y='-65' width='90' height='130' rx='4' fill='{NAVY}'/>",
         f"<g transform='translate(-39 -59)scale(3 3.105)'>{line(lattice(), '#5f86c4', 0.17)}</g>",
         line("M-41.5-61.5h83v123h-83z", GOLD, 0.8),
-        shape("M0-52Q10-32 33 0Q10 32 0 52Q-10 32-33 0Q-10-32 0-52", NAVY),
         disc(0, 0, 31, NAVY),
         ring(31, GOLD, 0.8),
         ring(28, GOLD, 1.3, beads=48),
