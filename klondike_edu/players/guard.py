@@ -15,7 +15,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Literal, NoReturn, TypeVar
 
 Result = TypeVar("Result")
 Kind = Literal["error", "loop", "input", "exit"]
@@ -90,6 +90,7 @@ def guarded(
     2
     """
     alarm = _Alarm(seconds)
+    passing: tuple[type[BaseException], ...] = (KeyboardInterrupt, Mishap, *allow)
     with _no_terminal(printed or Printed()):
         try:
             try:
@@ -99,7 +100,7 @@ def guarded(
                 # First, and with no call, because a call would give the alarm a way in.
                 alarm.wanted = False
                 alarm.cancel()
-        except (KeyboardInterrupt, Mishap, *allow):
+        except passing:
             raise
         except BaseException as error:
             raise Mishap(error) from None
@@ -125,6 +126,21 @@ class _InputCalled(BaseException):
     pass
 
 
+class _TimeIsReallyUp(_TimeIsUp):
+    """For code that caught _TimeIsUp with a bare `except:`: makes that handler raise as well."""
+
+    def __init__(self) -> None:
+        def stop(*_: object) -> NoReturn:
+            raise _TimeIsUp
+
+        sys.settrace(lambda *_: None)  # Python heeds f_trace only while tracing is on.
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if frame.f_code is guarded.__code__:
+                break
+            if not frame.f_code.co_filename.startswith(_NOT_THE_STUDENTS):
+                frame.f_trace = stop
+
+
 class _Alarm(threading.Thread):
     """Raises _TimeIsUp in the thread that made it, again and again in case it is caught."""
 
@@ -133,24 +149,25 @@ class _Alarm(threading.Thread):
         self.wanted = True
         self._target_id = ctypes.c_ulong(threading.get_ident())
         self._seconds = seconds
+        self._tracer = sys.gettrace()
         self._cancelled = threading.Event()
         self._ringing = threading.Lock()
 
     def run(self) -> None:
         wait = self._seconds
-        pauses = iter([0.1])  # The first ring gets time to unwind in peace.
+        error: type[_TimeIsUp] = _TimeIsUp
         while not self._cancelled.wait(wait):
             with self._ringing:
-                if self.wanted:
-                    self._raise(ctypes.py_object(_TimeIsUp))
-            wait = next(pauses, 0.001)
+                if not self.wanted:
+                    return
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(self._target_id, ctypes.py_object(error))
+            wait, error = 0.1, _TimeIsReallyUp
 
     def cancel(self) -> None:
         with self._ringing:
             self._cancelled.set()
-
-    def _raise(self, error: Any) -> None:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(self._target_id, error)
+        if sys.gettrace() is not self._tracer:
+            sys.settrace(self._tracer)
 
 
 @contextlib.contextmanager
