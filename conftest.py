@@ -1,8 +1,9 @@
-import pytest
+import os
+import tempfile
 
 
-@pytest.fixture(autouse=True, scope="session")
-def _never_touch_the_real_home(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("KLONDIKE_EDU_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
+def pytest_configure(config):
+    # Set here and not in a fixture, so that the kernels which nbval starts see it too.
+    home = tempfile.TemporaryDirectory()
+    config.add_cleanup(home.cleanup)
+    os.environ["KLONDIKE_EDU_HOME"] = home.name

@@ -24,6 +24,7 @@ _LAZY = {
     "check": "teaching.check",
     "progress": "teaching.progress",
     "fresh_copy": "teaching.course",
+    "run_tests": "teaching.run_tests",
     "Player": "players.player",
     "RandomPlayer": "players.player",
     "GreedyPlayer": "players.greedy",

@@ -1,0 +1,124 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from klondike_edu import Game, Rules, StandardScoring, TablePile
+from klondike_edu.storage import records
+from klondike_edu.storage.files import StorageError
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("KLONDIKE_EDU_HOME", str(tmp_path))
+    return tmp_path
+
+
+def won(seconds=100):
+    game = Game.load(DATA / "won-game.json")
+    game.clock.reset(seconds)
+    return game
+
+
+def started(game):
+    game.move("draw")
+    return game
+
+
+def test_wins_are_kept_for_each_set_of_rules():
+    for seconds in (200, 100, 300):
+        records.record_win(won(seconds))
+    assert [win.seconds for win in records.best_times(Rules())] == [100, 200, 300]
+    assert records.best_scores(Rules())[0].score == won(100).score
+    assert records.best_scores(Rules(draw=3)) == []
+    assert records.best_scores(Rules(scoring=StandardScoring())) == []
+
+
+def test_a_table_in_format_1_opens(home):
+    shutil.copy(DATA / "scores-v1.json", home / "scores.json")
+    records.record_win(won(50))
+    assert [win.seconds for win in records.best_times(Rules())] == [50, 100]
+
+
+def test_only_the_best_wins_are_kept(monkeypatch):
+    monkeypatch.setattr(records, "KEPT", 2)
+    for seconds in (300, 100, 200):
+        records.record_win(won(seconds))
+    assert [win.seconds for win in records.best_times(Rules())] == [100, 200]
+
+
+def test_kernels_finishing_at_once_lose_no_score():
+    code = (
+        "import sys; from klondike_edu import Game; from klondike_edu.storage import records\n"
+        "game = Game.load(sys.argv[1]); print(flush=True); input()\n"
+        "for _ in range(10): records.record_win(game)"
+    )
+    command = [sys.executable, "-c", code, DATA / "won-game.json"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:
+        for kernel in (one, other):
+            kernel.stdout.readline()
+        for kernel in (one, other):
+            kernel.stdin.write(b"\n")
+            kernel.stdin.flush()
+    assert len(records.best_scores(Rules())) == 20
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "{oops",
+        '{"format": "klondike-edu score table", "version": 2}',
+        '{"format": "klondike-edu score table", "version": 1, "wins": {"x": [{"score": 1}]}}',
+    ],
+)
+def test_a_damaged_or_newer_table_is_never_overwritten(home, content):
+    (home / "scores.json").write_text(content, encoding="utf-8")
+    with pytest.raises(StorageError, match=r"scores\.json"):
+        records.record_win(won())
+    assert (home / "scores.json").read_text(encoding="utf-8") == content
+
+
+def test_a_home_that_cannot_be_written_says_how_to_choose_another(home, monkeypatch):
+    (home / "file").touch()
+    monkeypatch.setenv("KLONDIKE_EDU_HOME", str(home / "file" / "inside"))
+    assert records.best_scores(Rules()) == []
+    with pytest.raises(StorageError, match="KLONDIKE_EDU_HOME"):
+        records.record_win(won())
+
+
+def test_the_game_to_resume_comes_back_paused_with_its_help_mark():
+    records.remember_game(started(Game(5)), helped=True)
+    game, helped = records.last_game()
+    assert (game.deal, game.move_count, game.paused, helped) == (5, 1, True, True)
+
+
+def test_variants_puzzles_and_untouched_deals_never_replace_the_game_to_resume():
+    class MyPile(TablePile):
+        pass
+
+    records.remember_game(started(Game(5)))
+    records.remember_game(started(Game(6, Rules(table_pile=MyPile))))
+    records.remember_game(started(Game.from_position("deck: AS")))
+    records.remember_game(Game(7))
+    records.remember_game(won())
+    assert records.last_game()[0].deal == 5
+
+
+def test_a_puzzle_stays_out_of_the_best_scores():
+    assert records.record_win(Game.from_position("spades: AS")) is None
+    assert records.best_scores(Rules()) == []
+
+
+def test_a_game_that_is_won_is_no_longer_offered():
+    game = won()
+    game.undo()
+    records.remember_game(game)
+    assert records.last_game() is not None
+    game.redo()
+    records.remember_game(game)
+    assert records.last_game() is None
