@@ -1,0 +1,77 @@
+"""A player that makes the first useful move it sees."""
+
+from collections.abc import Sequence
+
+from klondike_edu.model.cards import Card, Run
+from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
+from klondike_edu.model.piles import CardPile
+from klondike_edu.model.view import View
+from klondike_edu.players.player import Player, cards_in_play
+
+
+class GreedyPlayer(Player):
+    """Plays to a suit pile if it can, or else to a table pile, or else draws.
+
+    It gives up after more than 25 draws in a row.
+
+    >>> from klondike_edu import Game
+    >>> print(GreedyPlayer().choose(Game(deal=1).view()))
+    AS spades
+    """
+
+    def __init__(self) -> None:
+        self._fruitless_draws = 0
+        self._stuck_at: list[tuple[Card, ...]] = []  # How the cards lay when it last had to draw.
+
+    def choose(self, view: View) -> Move | None:
+        if view.won or view.paused:
+            return None
+        cards = cards_in_play(view)
+        if cards == self._stuck_at:
+            # After a draw only the discard pile's top card is new, so look no further.
+            return self._play_from([view.discard_pile], view) or self._draw(view)
+        self._fruitless_draws = 0
+        move = self._flip(view) or self._play_from([*view.table_piles, view.discard_pile], view)
+        self._stuck_at = [] if move else cards
+        return move or self._draw(view)
+
+    def _flip(self, view: View) -> Move | None:
+        for pile in view.table_piles:
+            if pile.top_is_face_down:
+                return Flip(pile.name)
+        return None
+
+    def _play_from(self, sources: list[CardPile], view: View) -> Move | None:
+        offers = [(source, runs) for source in sources if (runs := source.runs())]
+        for source, runs in offers:
+            if move := self._first_fit(min(runs, key=len), source, view.suit_piles, view):
+                return move
+        for source, runs in offers:
+            run, targets = max(runs, key=len), view.table_piles
+            if source is not view.discard_pile:
+                # A card could come straight back from either of these, and shuttle for ever.
+                if len(run) < len(source.face_up):
+                    continue
+                if not source.face_down:
+                    targets = tuple(pile for pile in targets if pile.cards)
+            if move := self._first_fit(run, source, targets, view):
+                return move
+        return None
+
+    def _first_fit(
+        self, run: Run, source: CardPile, targets: Sequence[CardPile], view: View
+    ) -> Move | None:
+        for target in targets:
+            if Transfer.landing_refusal(run, source, target, view) is None:
+                return Transfer(run[0], target.name)
+        return None
+
+    def _draw(self, view: View) -> Move | None:
+        if self._fruitless_draws <= 25:
+            if view.deck_pile.cards:
+                self._fruitless_draws += 1
+                return Draw()
+            if view.refusal(Redeal()) is None:
+                return Redeal()
+        self._stuck_at = []  # Ready for another game.
+        return None

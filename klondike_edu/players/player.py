@@ -1,0 +1,47 @@
+"""What every automatic player has in common, and the simplest player of all."""
+
+import random
+from abc import ABC, abstractmethod
+
+from klondike_edu.model.cards import Card
+from klondike_edu.model.moves import Move
+from klondike_edu.model.view import View
+
+
+class Player(ABC):
+    """Looks at a game and picks a move. Whoever runs the game makes the move."""
+
+    @abstractmethod
+    def choose(self, view: View) -> Move | None:
+        """The move to make now, or None to give up."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class RandomPlayer(Player):
+    """Makes any legal move. The same seed gives the same choices.
+
+    It gives up after 60 moves in a row that neither turn up a table card nor play a drawn one.
+    """
+
+    def __init__(self, seed: int = 0) -> None:
+        self._random = random.Random(seed)
+        self._waiting = 0
+        self._idle_moves = 0
+
+    def choose(self, view: View) -> Move | None:
+        waiting = len(view.deck_pile) + len(view.discard_pile)
+        waiting += sum(pile.face_down for pile in view.table_piles)
+        self._idle_moves = self._idle_moves + 1 if waiting == self._waiting else 0
+        self._waiting = waiting
+        moves = view.legal_moves()
+        if not moves or self._idle_moves >= 60:
+            self._idle_moves = 0
+            return None
+        return self._random.choice(moves)
+
+
+def cards_in_play(view: View) -> list[tuple[Card, ...]]:
+    """The cards on the suit piles and table piles. Only draws and redeals leave them the same."""
+    return [pile.cards for pile in view.suit_piles + view.table_piles]

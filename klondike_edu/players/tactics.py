@@ -1,0 +1,241 @@
+"""How a thoughtful player picks a move: a list of tactics, tried in order.
+
+The tactics have no memory and see only the view, yet they never go in circles. Every plan makes
+progress that no tactic takes back: it turns up a table card, plays a drawn card, or builds a suit
+pile. The exception is a card brought down from a suit pile, and that is only done when it lets a
+table card be turned up next.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from klondike_edu.model.cards import UNSEEN, Card, Run
+from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer, Turn
+from klondike_edu.model.piles import CardPile
+from klondike_edu.model.view import View
+
+LONGEST_BRIDGE = 4  # How many drawn cards may be laid down to make room for one run.
+PLENTY_OF_REDEALS = 4
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A move, what it is good for, and the draws and redeals that must come before it."""
+
+    move: Move
+    reason: str
+    draws: tuple[Move, ...] = ()
+
+
+@dataclass
+class Offer:
+    """Cards that can be picked up from a pile, now or after some draws and redeals."""
+
+    run: Run
+    source: CardPile
+    draws: tuple[Move, ...] = ()
+
+
+def best_plan(view: View) -> Plan | None:
+    if view.won or view.paused:
+        return None
+    return next(Tactics(view).plans(), None)
+
+
+class Tactics:
+    """Finds the plans in one position. It asks the piles what fits, so it knows no rules."""
+
+    def __init__(self, view: View) -> None:
+        self.view = View(view)  # A copy of its own, to try moves on.
+        # With redeals to spare, a drawn card can wait in the deck pile until it is needed.
+        self.patient = view.redeals_left is None or view.redeals_left >= PLENTY_OF_REDEALS
+
+    def plans(self) -> Iterator[Plan]:
+        """The best plan comes first, and the others are only worked out when asked for."""
+        yield from self.flip()
+        yield from self.build_safely()
+        yield from self.uncover()
+        yield from self.shift_to_uncover()
+        yield from self.bridge()
+        if self.patient:
+            yield from self.explore()
+        yield from self.play(self.table_offers() + self.drawn_offers())
+        yield from self.shift_to_play(self.drawn_offers())
+        yield from self.explore()
+        if not self.patient:
+            yield from self.play(self.coming)
+            yield from self.shift_to_play(self.coming)
+
+    # The tactics.
+
+    def flip(self) -> Iterator[Plan]:
+        for pile in self.view.table_piles:
+            if pile.top_is_face_down:
+                yield Plan(Flip(pile.name), f"Turn up the face-down card on {pile.name}.")
+
+    def build_safely(self) -> Iterator[Plan]:
+        offers = self.table_offers()
+        if self.view.rules.draw == 1:  # Otherwise, taking one changes which cards come round.
+            offers += self.offers(self.view.discard_pile)
+        for offer in offers:
+            if self.is_safe(offer.run[0]):
+                for target in self.takers(offer, self.view.suit_piles):
+                    yield self.plan(offer, target, ", as no card on the table will need it")
+
+    def uncover(self) -> Iterator[Plan]:
+        for offer in self.covers():
+            for target in self.takers(offer, self.view.table_piles + self.view.suit_piles):
+                yield self.plan(offer, target, f" to uncover a card on {offer.source.name}")
+
+    def shift_to_uncover(self) -> Iterator[Plan]:
+        """Split a run, clear a pile or bring a card down, if a card can be uncovered next."""
+        from_suit_piles = [
+            offer
+            for offer in self.offers(*self.view.suit_piles)
+            if not self.is_safe(offer.run[0])  # Or else it would go straight back.
+        ]
+        for offer, target in self.shifts(from_suit_piles):
+            with self.trying(offer, target):
+                plan = next(self.uncover(), None)
+            if plan and isinstance(plan.move, Transfer):
+                yield self.plan(offer, target, f", so that {plan.move.card} can move next")
+
+    def bridge(self) -> Iterator[Plan]:
+        """Lay down drawn cards that lead to a place for a run, the fewest that will do."""
+        covers = self.covers()
+        if not covers:
+            return
+        bridges = [
+            (offer, target, grown(target, offer.run))
+            for offer in self.drawn_offers()
+            for target in self.takers(offer, self.view.table_piles)
+        ]
+        for _ in range(LONGEST_BRIDGE):
+            for cover in covers:
+                for offer, target, pile in bridges:
+                    if target is not cover.source and fits(cover.run, pile):
+                        yield self.plan(offer, target, f" to make a place for {cover.run[0]}")
+            # One bridge for each top card is enough, and keeps their number small.
+            longer = {
+                card: (offer, target, grown(pile, [card]))
+                for offer, target, pile in reversed(bridges)
+                for card in self.known_cards
+                if fits((card,), pile) and card not in pile.cards
+            }
+            bridges = list(longer.values())
+
+    def explore(self) -> Iterator[Plan]:
+        if UNSEEN in self.view.deck_pile.cards:
+            yield Plan(Draw(), "Draw, as the deck pile still has cards that you haven't seen.")
+
+    def play(self, offers: list[Offer]) -> Iterator[Plan]:
+        """Play any card that goes to a suit pile, or any drawn card that goes on the table."""
+        for offer in offers:
+            for target in self.takers(offer, self.view.suit_piles):
+                yield self.plan(offer, target, ", one step nearer to the win")
+        for offer in offers:
+            if offer.source is self.view.discard_pile:
+                for target in self.takers(offer, self.view.table_piles):
+                    yield self.plan(offer, target, " to bring it into play")
+
+    def shift_to_play(self, drawn: list[Offer]) -> Iterator[Plan]:
+        """Split a run or clear a pile, if some card can be played next."""
+        for offer, target in self.shifts([]):
+            with self.trying(offer, target):
+                plan = next(self.play(self.table_offers() + drawn), None)
+            if plan and isinstance(plan.move, Transfer):
+                yield self.plan(offer, target, f", so that {plan.move.card} can be played")
+
+    # What there is to move.
+
+    def offers(self, *piles: CardPile) -> list[Offer]:
+        return [
+            Offer(tuple(run), pile) for pile in piles for run in pile.runs() if run[0] is not UNSEEN
+        ]
+
+    def table_offers(self) -> list[Offer]:
+        return self.offers(*self.view.table_piles)
+
+    def drawn_offers(self) -> list[Offer]:
+        return self.coming if self.patient else self.offers(self.view.discard_pile)
+
+    def covers(self) -> list[Offer]:
+        """The runs that lie on face-down cards, the one on the deepest pile first."""
+        piles = sorted(self.view.table_piles, key=lambda pile: -pile.face_down)
+        return [offer for offer in self.offers(*piles) if uncovers(offer)]
+
+    def shifts(self, extra: list[Offer]) -> Iterator[tuple[Offer, CardPile]]:
+        """Moves to a table pile that are no progress in themselves."""
+        for offer in self.table_offers() + extra:
+            for target in self.takers(offer, self.view.table_piles):
+                yield offer, target
+
+    @cached_property
+    def coming(self) -> list[Offer]:
+        """The cards that are known to come to the top of the discard pile, the soonest first."""
+        view = View(self.view)
+        draws: tuple[Move, ...] = ()
+        may_redeal = view.redeals_left != 0
+        offers: dict[Card, Offer] = {}
+        while True:
+            for run in view.discard_pile.runs():
+                if run[0] is not UNSEEN and run[0] not in offers:
+                    offers[run[0]] = Offer(tuple(run), self.view.discard_pile, draws)
+            move: Move = Draw()
+            if not view.deck_pile.cards and view.discard_pile.cards and may_redeal:
+                move, may_redeal = Redeal(), False  # A second redeal would show nothing new.
+            elif view.deck_pile.top is None or view.deck_pile.top is UNSEEN:
+                return list(offers.values())
+            move.do(view)
+            draws += (move,)
+
+    @cached_property
+    def known_cards(self) -> list[Card]:
+        cards = self.view.deck_pile.cards + self.view.discard_pile.cards
+        return [card for card in cards if card is not UNSEEN]
+
+    # Small questions.
+
+    def takers(self, offer: Offer, piles: Sequence[CardPile]) -> Iterator[CardPile]:
+        for pile in piles:
+            if Transfer.landing_refusal(offer.run, offer.source, pile, self.view) is None:
+                yield pile
+
+    def is_safe(self, card: Card) -> bool:
+        """Can every card that might be laid on this one go to its own suit pile instead?"""
+        return not card.is_joker and card.rank <= min(map(len, self.view.suit_piles)) + 2
+
+    @contextmanager
+    def trying(self, offer: Offer, target: CardPile) -> Iterator[None]:
+        turn = Turn(Transfer(offer.run[0], target.name), self.view)
+        turn.do(self.view)
+        yield
+        turn.undo()
+
+    def plan(self, offer: Offer, target: CardPile, purpose: str) -> Plan:
+        card = offer.run[0]
+        if target in self.view.suit_piles:
+            place = "to its suit pile"
+        else:
+            place = f"onto {target.top}" if target.cards else f"to the empty {target.name}"
+        reason = f"Move {card} {place}{purpose}."
+        if offer.draws:
+            first = str(offer.draws[0]).capitalize()
+            reason = f"{first}: {card} is coming round, and it can go {place}{purpose}."
+        return Plan(Transfer(card, target.name), reason, offer.draws)
+
+
+def uncovers(offer: Offer) -> bool:
+    return 0 < offer.source.face_down == len(offer.source) - len(offer.run)
+
+
+def grown(pile: CardPile, run: Run) -> CardPile:
+    twin = pile.copy()
+    twin.add(run)
+    return twin
+
+
+def fits(run: Run, pile: CardPile) -> bool:
+    return run[0].is_joker or pile.cards[-1].is_joker or pile.can_take(run)
