@@ -1,0 +1,36 @@
+"""A progress bar that leaves nothing behind, so that a notebook's outputs are the same each run."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from tqdm import tqdm
+
+FORMAT = "{desc} |{bar:24}| {n}/{total} games, {remaining} left{postfix}"
+
+
+@contextlib.contextmanager
+def progress_bar(title: str, total: int) -> Iterator[Any]:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    file = _CellOutput() if hasattr(shell, "kernel") else sys.stderr
+    with tqdm(desc=title, total=total, file=file, leave=False, bar_format=FORMAT) as bar:
+        yield bar
+
+
+class _CellOutput:
+    """Shows the last line written to it. A notebook would keep every line that was printed."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        from IPython.display import DisplayHandle
+
+        self._output = DisplayHandle()
+        self._output.display({"text/plain": ""}, raw=True)
+
+    def write(self, text: str) -> None:
+        self._output.update({"text/plain": text.strip()}, raw=True)
+
+    def flush(self) -> None:
+        pass
