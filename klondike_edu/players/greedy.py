@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from klondike_edu.model.cards import Card, Run
+from klondike_edu.model.cards import Run
 from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.view import View
@@ -21,18 +21,19 @@ class GreedyPlayer(Player):
 
     def __init__(self) -> None:
         self._fruitless_draws = 0
-        self._stuck_at: list[tuple[Card, ...]] = []  # How the cards lay when it last had to draw.
+        self._at_last_draw: object = None
 
     def choose(self, view: View) -> Move | None:
         if view.won or view.paused:
             return None
-        cards = cards_in_play(view)
-        if cards == self._stuck_at:
-            # After a draw only the discard pile's top card is new, so look no further.
-            return self._play_from([view.discard_pile], view) or self._draw(view)
-        self._fruitless_draws = 0
-        move = self._flip(view) or self._play_from([*view.table_piles, view.discard_pile], view)
-        self._stuck_at = [] if move else cards
+        in_play = cards_in_play(view)
+        if in_play == self._at_last_draw:
+            # Only the discard pile's top card is new, so look no further.
+            move = self._play_from([view.discard_pile], view)
+        else:
+            self._fruitless_draws = 0
+            move = self._flip(view) or self._play_from([*view.table_piles, view.discard_pile], view)
+        self._at_last_draw = None if move else in_play
         return move or self._draw(view)
 
     def _flip(self, view: View) -> Move | None:
@@ -44,16 +45,19 @@ class GreedyPlayer(Player):
     def _play_from(self, sources: list[CardPile], view: View) -> Move | None:
         offers = [(source, runs) for source in sources if (runs := source.runs())]
         for source, runs in offers:
-            if move := self._first_fit(min(runs, key=len), source, view.suit_piles, view):
+            run = min(runs, key=len)
+            suit = run[0].suit
+            own_pile = [pile for pile in view.suit_piles if pile.name == suit]
+            if move := self._first_fit(run, source, own_pile, view):
                 return move
         for source, runs in offers:
-            run, targets = max(runs, key=len), view.table_piles
+            run, targets = max(runs, key=len), list(view.table_piles)
             if source is not view.discard_pile:
-                # A card could come straight back from either of these, and shuttle for ever.
+                # A part of a run, or a whole pile that moves to an empty one, would come back.
                 if len(run) < len(source.face_up):
                     continue
                 if not source.face_down:
-                    targets = tuple(pile for pile in targets if pile.cards)
+                    targets = [pile for pile in targets if pile.cards]
             if move := self._first_fit(run, source, targets, view):
                 return move
         return None
@@ -73,5 +77,5 @@ class GreedyPlayer(Player):
                 return Draw()
             if view.refusal(Redeal()) is None:
                 return Redeal()
-        self._stuck_at = []  # Ready for another game.
+        self._at_last_draw = None  # Ready for another game.
         return None
