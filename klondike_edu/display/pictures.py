@@ -42,18 +42,18 @@ def show(*things: object) -> None:
     if get_ipython() is None:
         print(text)
         return
-    row = "".join(
-        f'<span style="display:inline-block;vertical-align:middle;margin:4px 14px 4px 0">'
-        f"{to_html(thing)}</span>"
-        for thing in things
-    )
+    row = ""
+    for html in map(to_html, things):
+        drop = 0 if html.startswith("<img") else 38  # A label is level with the cards' middle.
+        style = f"display:inline-block;vertical-align:top;margin:{drop}px 14px 6px 0"
+        row += f'<span style="{style}">{html}</span>'
     display({"text/html": f"<div>{row}</div>", "text/plain": text}, raw=True)
 
 
 def to_html(thing: object) -> str:
     """A picture of a card, several cards, a deck, a pile or a game. Anything else is text."""
     if isinstance(thing, Card) and drawable([thing]):
-        return image(draw(thing), WIDTH, HEIGHT, str(thing), scale=0.8)
+        return image(draw(thing), WIDTH, HEIGHT, str(thing))
     if isinstance(thing, CardPile) and drawable(thing.cards):
         return pile_picture(thing)
     if isinstance(thing, Layout) and all(drawable(pile.cards) for pile in thing.piles):
@@ -203,5 +203,5 @@ def image(
         f"{definitions(drawing)}{drawing}</svg>"
     )
     source = "data:image/svg+xml," + quote(svg, safe=" '/=:;,()")
-    style = "vertical-align:middle;margin:0" if inline else "max-width:100%"
+    style = "display:inline-block;vertical-align:middle;margin:0" if inline else "max-width:100%"
     return f'<img src="{source}" alt="{escape(alt)}" width="{width * scale:.0f}" style="{style}">'
