@@ -1,0 +1,86 @@
+"""The sequence diagram: who called whom during one real call, and what came back."""
+
+import textwrap
+from collections.abc import Callable
+
+from klondike_edu.display.diagrams.arrows import Chart, chart
+from klondike_edu.display.diagrams.diagram import Diagram, escape, mermaid
+from klondike_edu.display.diagrams.tracing import Tracer
+from klondike_edu.display.diagrams.values import describe
+
+LAYOUT = {"mirrorActors": False, "width": 70, "height": 46, "actorMargin": 14, "boxMargin": 5}
+LINES = {"call": "->>+", "returned": "-->>-", "raised": "--x-", "stopped": "--x-"}
+
+
+def sequence_diagram(
+    function: Callable[..., object], /, *args: object, **kwargs: object
+) -> Diagram:
+    """Really call function(*args, **kwargs), and draw what happened. An exception is drawn too.
+
+    >>> from klondike_edu import TablePile, parse_cards
+    >>> sequence_diagram(TablePile("table1", "8S").can_take, parse_cards("7H"))
+    CardPile.can_take([7♥]) on table1: TablePile
+        TablePile.refusal([7♥]) on table1: TablePile
+            returns None
+        returns True
+    """
+    if not callable(function):
+        raise ValueError(
+            f"sequence_diagram needs a method to call, and got {describe(function)}. Leave out the "
+            'method\'s own brackets, as in sequence_diagram(game.move, "draw").'
+        )
+    tracer = Tracer(show_outermost=True)
+    try:
+        with tracer:
+            function(*args, **kwargs)
+    except Exception:
+        if not tracer.calls or tracer.calls[-1].outcome == "returned":
+            raise  # It came from no call in the diagram: the wrong arguments, say.
+    if not tracer.calls:
+        raise ValueError("There is nothing to draw: no method of yours or of the game's ran.")
+    drawn = chart(tracer.calls)
+    note = left_out_note(drawn, tracer)
+    return Diagram(_as_mermaid(drawn, note), _as_text(drawn, note))
+
+
+def left_out_note(drawn: Chart, tracer: Tracer) -> str:
+    if not tracer.complete:
+        return "… and many more calls"
+    calls = "call" if drawn.left_out == 1 else "calls"
+    return f"… and {drawn.left_out} more {calls}" if drawn.left_out else ""
+
+
+def _as_mermaid(drawn: Chart, note: str) -> str:
+    lines = [
+        f"participant p{number} as {_rows([lane.name, lane.kind])}"
+        for number, lane in enumerate(drawn.lanes)
+    ]
+    for arrow in drawn.arrows:
+        if arrow.kind == "done":
+            lines.append(f"deactivate p{arrow.start}")
+            continue
+        # The widest label between two neighbours sets their distance, so keep labels narrow.
+        width = 16 + 8 * min(abs(arrow.start - arrow.end), 3)
+        rows = textwrap.wrap(arrow.text, width + 4, break_long_words=False)
+        if arrow.kind == "call" and len(arrow.text) > width:
+            name, bracket, rest = arrow.text.partition("(" if "(" not in arrow.text[:6] else "\n")
+            rows = [name, *textwrap.wrap(bracket + rest, width)] if rest[1:] else rows
+        lines.append(f"p{arrow.start}{LINES[arrow.kind]}p{arrow.end}: {_rows(rows)}")
+    lines += [f"Note over p0,p{len(drawn.lanes) - 1}: {note}"] if note else []
+    return mermaid("sequenceDiagram", "Sequence diagram", lines, {"sequence": LAYOUT})
+
+
+def _rows(rows: list[str]) -> str:
+    return "<br>".join(escape(row, markdown=False) for row in rows if row.strip()) or "…"
+
+
+def _as_text(drawn: Chart, note: str) -> str:
+    lines = []
+    for arrow in drawn.arrows:
+        indent = "    " * arrow.depth
+        if arrow.kind == "call":
+            place = f" on {drawn.lanes[arrow.end]}" if arrow.call.owner else ""
+            lines.append(f"{indent}{arrow.text}{place}")
+        elif arrow.kind != "done":
+            lines.append(f"{indent}    {'returns ' * (arrow.kind == 'returned')}{arrow.text}")
+    return "\n".join([*lines, note] if note else lines)

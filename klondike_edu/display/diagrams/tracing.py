@@ -1,0 +1,177 @@
+"""Records the calls that really happen, and leaves out the kit's book-keeping."""
+
+import dis
+import inspect
+import sys
+from dataclasses import dataclass, field
+from types import CodeType, FrameType, FunctionType
+from typing import Any, Self
+
+from klondike_edu.display.diagrams.values import describe, shorten
+from klondike_edu.display.origins import functions_of, origin
+
+MAX_RECORDED = 1000
+MAX_DEPTH = 12
+# The kit's look-ups and housekeeping. Of what happens inside them, only students' code is shown.
+CHORES = {"pile", "pile_of", "piles", "copy", "as_seen", "parse", "position", "_changed"}
+RELAYS = {"Layout.refusal"}  # Only passes the question on to the move.
+
+
+@dataclass(eq=False)
+class Call:
+    code: CodeType
+    receiver: Any  # The object that the method ran on, or None for a function.
+    owner: type | None  # The class that supplied the method.
+    function: FunctionType | None
+    arguments: str | None  # None for a property.
+    via_super: bool
+    outcome: str = "stopped"  # Or "returned" or "raised".
+    result: str = ""
+    calls: list["Call"] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        if self.owner:
+            return f"{self.owner.__name__}.{self.code.co_name}"
+        return self.code.co_qualname.split("<locals>.")[-1]
+
+
+@dataclass
+class _Scope:
+    """One running function, shown or not."""
+
+    frame: FrameType | None
+    calls: list[Call]  # Where the calls that it makes belong.
+    depth: int = 0
+    chore: bool = False
+    sealed: bool = False  # Nothing inside is of interest: it draws, saves or checks.
+    call: Call | None = None
+    error: BaseException | None = None
+
+
+class Tracer:
+    """Inside `with Tracer() as tracer:`, this thread's calls are collected in tracer.calls.
+
+    With `show_outermost`, a call is kept even if it would be noise further in.
+    """
+
+    def __init__(self, show_outermost: bool = False) -> None:
+        self.calls: list[Call] = []
+        self.complete = True
+        self._show_outermost = show_outermost
+        self._count = 0
+        self._scopes = [_Scope(None, self.calls)]
+
+    @staticmethod
+    def is_running() -> bool:
+        return isinstance(getattr(sys.gettrace(), "__self__", None), Tracer)
+
+    def __enter__(self) -> Self:
+        self._previous = sys.gettrace()  # A debugger's, perhaps.
+        sys.settrace(self._enter)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(self._previous)
+        del self._scopes[1:]
+
+    def _enter(self, frame: FrameType, event: str, _: object) -> Any:
+        outer, code = self._scopes[-1], frame.f_code
+        if outer.sealed or self._count > MAX_RECORDED:
+            return None
+        layer = origin(code.co_filename)
+        # A comprehension or a generator is part of the function that uses it.
+        nameless = code.co_name.startswith("<") or code.co_flags & inspect.CO_GENERATOR
+        if layer == "library" or nameless or frame.f_globals.get("__trace_through__"):
+            return None
+        scope = _Scope(frame, outer.calls, outer.depth, outer.chore)
+        if layer not in ("student", "model", "players"):
+            scope.sealed = True
+        elif call := self._call_to_show(frame, outer, layer):
+            self._count += 1
+            if self._count > MAX_RECORDED or outer.depth >= MAX_DEPTH:
+                self.complete, scope.sealed = False, True
+            else:
+                outer.calls.append(call)
+                scope = _Scope(frame, call.calls, outer.depth + 1, call=call)
+        elif code.co_name in CHORES or code.co_name.startswith("__"):
+            scope.chore = True
+        self._scopes.append(scope)
+        frame.f_trace_lines = False
+        return self._follow
+
+    def _follow(self, frame: FrameType, event: str, value: Any) -> Any:
+        scope = self._scopes[-1]
+        if scope.frame is not frame:
+            return None
+        if event == "exception":
+            scope.error = value[1]
+        elif event == "return":
+            self._scopes.pop()
+            if scope.call:
+                # Python reports an exception's way out as a return of None.
+                if dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN"):
+                    scope.call.outcome, scope.call.result = "returned", _describe_result(value)
+                elif isinstance(scope.error, Exception):
+                    scope.call.outcome, scope.call.result = "raised", _describe_error(scope.error)
+        return self._follow
+
+    def _call_to_show(self, frame: FrameType, outer: _Scope, layer: str) -> Call | None:
+        code = frame.f_code
+        always = layer == "student" or (self._show_outermost and outer.depth == 0)
+        if outer.chore and not always:
+            return None
+        count = code.co_argcount + code.co_kwonlyargcount
+        count += bool(code.co_flags & inspect.CO_VARARGS)
+        count += bool(code.co_flags & inspect.CO_VARKEYWORDS)
+        values = [frame.f_locals.get(name) for name in code.co_varnames[:count]]
+        owner, member, function = _find_method(code, values[0]) if values else (None, None, None)
+        receiver = values.pop(0) if owner else None
+        caller = outer.call
+        via_super = bool(
+            owner
+            and caller
+            and caller.receiver is receiver
+            and caller.code.co_name == code.co_name
+            and caller.owner is not owner
+        )
+        is_method = inspect.isfunction(member) or isinstance(member, classmethod)
+        is_noise = code.co_name[0] == "_" or code.co_name in CHORES or code.co_qualname in RELAYS
+        if not (always or via_super or (is_method and not is_noise)):
+            return None
+        if code.co_name == "<module>" or (layer != "student" and _is_guard(code)):
+            return None
+        is_read = owner and not is_method and not values
+        arguments = None if is_read else shorten(", ".join(map(describe, values)), 48)
+        return Call(code, receiver, owner, function, arguments, via_super)
+
+
+def _is_guard(code: CodeType) -> bool:
+    return code.co_filename.endswith("guard.py")
+
+
+def _find_method(code: CodeType, first: object) -> tuple[type | None, object, FunctionType | None]:
+    """The class that supplied this code to `first`, the member that holds it, and its function."""
+    owners = (
+        (*first.__mro__, *type(first).__mro__) if inspect.isclass(first) else type(first).__mro__
+    )
+    for owner in owners:
+        members = vars(owner)
+        mangled = f"_{owner.__name__}{code.co_name}"
+        member = members.get(code.co_name, members.get(mangled))
+        for function in functions_of(member):
+            if function.__code__ is code and not isinstance(member, staticmethod):
+                return owner, member, function
+    return None, None, None
+
+
+def _describe_result(value: object) -> str:
+    return describe(value, 100 if isinstance(value, str) else 30)  # A refusal is worth reading.
+
+
+def _describe_error(error: BaseException) -> str:
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    return shorten(type(error).__name__ + (message and f": {message}"), 110)

@@ -1,0 +1,110 @@
+"""Shows the code that a class, a method or a function really has now."""
+
+import ast
+import inspect
+import linecache
+import re
+import sys
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType
+
+from klondike_edu.display.origins import KIT, functions_of, origin
+
+
+@dataclass(frozen=True, repr=False)
+class Source:
+    """A notebook highlights it in the colours of its theme. print() gives the bare code."""
+
+    code: str
+    caption: str
+
+    def __repr__(self) -> str:
+        return self.code
+
+    def _repr_markdown_(self) -> str:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", self.code))])
+        return f"{self.caption}\n\n{fence}python\n{self.code}\n{fence}"
+
+
+def source(thing: object) -> Source:
+    """The source of a class, a function, a method or a property, from the kit or from a cell.
+
+    >>> from klondike_edu import TablePile
+    >>> source(TablePile.can_take)
+    def can_take(self, cards: Run) -> bool:
+        return self.refusal(cards) is None
+    """
+    if inspect.isclass(thing):
+        name, (code, file) = thing.__qualname__, _class_source(thing)
+    elif functions := functions_of(thing):
+        name, file = functions[0].__qualname__, functions[0].__code__.co_filename
+        code = "\n\n".join(code_source(function.__code__) for function in functions).strip()
+    elif inspect.isroutine(thing):
+        name, code, file = thing.__name__, "", ""
+    else:
+        raise ValueError(
+            "source shows a class, a function, a method or a property, as in source(CardPile) or "
+            f"source(CardPile.top). This is an object of the class {type(thing).__name__}."
+        )
+    name = name.split("<locals>.")[-1]
+    if not code:
+        raise ValueError(f"{name} has no source to show: Python itself made it, or it wasn't kept.")
+    caption = f"`{name}`"
+    if file and origin(file) not in ("student", "library"):
+        caption += f", from `{Path(file).relative_to(KIT.parent).as_posix()}`"
+    return Source(code, caption)
+
+
+def code_source(code: CodeType) -> str:
+    """The text of one function, or the empty string if there is none."""
+    try:
+        return _dedent(inspect.getsourcelines(code)[0])
+    except (OSError, SyntaxError):
+        return ""
+
+
+def _class_source(cls: type) -> tuple[str, str]:
+    # inspect.getsource can't find a class that was defined in a cell, but its methods know
+    # where they came from, even after another cell has used the same name again.
+    for member in vars(cls).values():
+        for function in functions_of(member):
+            code = function.__code__
+            if code.co_qualname == f"{cls.__qualname__}.{code.co_name}":
+                text = "".join(linecache.getlines(code.co_filename))
+                if found := _find_class(cls.__name__, text, code.co_firstlineno):
+                    return found, code.co_filename
+    if cls.__module__ == "__main__":
+        for cell in _cells_newest_first():
+            if found := _find_class(cls.__name__, cell):
+                return found, ""
+    try:
+        return _dedent(inspect.getsourcelines(cls)[0]), inspect.getfile(cls)
+    except (OSError, TypeError):
+        return "", ""
+
+
+def _cells_newest_first() -> Iterator[str]:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return reversed(shell.history_manager.input_hist_parsed if shell else [])
+
+
+def _find_class(name: str, text: str, around_line: int | None = None) -> str:
+    try:
+        nodes = list(ast.walk(ast.parse(text))) if name in text else []
+    except (SyntaxError, ValueError):
+        return ""
+    for node in reversed(nodes):
+        if isinstance(node, ast.ClassDef) and node.name == name:
+            first = min(part.lineno for part in (node, *node.decorator_list))
+            if around_line is None or first <= around_line <= (node.end_lineno or first):
+                return _dedent(
+                    [f"{line}\n" for line in text.split("\n")][first - 1 : node.end_lineno]
+                )
+    return ""
+
+
+def _dedent(lines: list[str]) -> str:
+    return textwrap.dedent("".join(lines)).rstrip()
