@@ -1,0 +1,106 @@
+"""Is a game over in all but name?
+
+A game is stuck when no amount of drawing and shifting lets the player turn up a table card, play
+a card from the discard pile, or put a new card on a suit pile. Every win needs one of those.
+"""
+
+from contextlib import suppress
+
+from klondike_edu.model.cards import Run, codes
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import Draw, IllegalMove, Move, Redeal, Transfer
+from klondike_edu.players.guard import Mishap, guarded
+from klondike_edu.players.solver.compact import ALL, STOCK, Compact, fits, standard_piles
+from klondike_edu.players.solver.through_game import Scratch
+
+# Past these limits the answer is "not stuck", which is never a false alarm.
+MAX_STATES = 3000
+MAX_POSITIONS = 100
+MAX_SECONDS = 1.0
+
+
+def is_stuck(game: Game) -> bool:
+    """Is nothing left but turning the deck or shifting cards to and fro? False when unsure.
+
+    >>> is_stuck(Game.from_position("deck: 3H\\ntable1: [AH] 2H"))
+    True
+    """
+    if standard_piles(game.rules):
+        if game.won or any(pile.top_is_face_down for pile in game.table_piles):
+            return False
+        return _stuck_compact(Compact(game)) if fits(game) else _stuck_through_game(game)
+    try:
+        return guarded(lambda: not game.won and _stuck_through_game(game), MAX_SECONDS)
+    except Mishap:
+        return False
+
+
+def _stuck_compact(compact: Compact) -> bool:
+    start = compact.start
+    hidden = compact.hidden(start)
+    states, seen = [start], {start}
+    for state in states:  # The list grows as the loop goes along it.
+        for following in compact.after(state):
+            if (
+                following & ALL & ~start
+                or following >> STOCK != start >> STOCK
+                or compact.hidden(following) != hidden
+                or len(states) > MAX_STATES
+            ):
+                return False
+            if following not in seen:
+                seen.add(following)
+                states.append(following)
+    return True
+
+
+def _stuck_through_game(original: Game) -> bool:
+    scratch = Scratch(original)
+    game = scratch.game
+    home = {card for pile in game.suit_piles for card in pile.cards}
+
+    def is_progress(move: Move) -> bool:
+        if not isinstance(move, Transfer):
+            return True  # A flip.
+        source, target = move.piles(game)
+        run = source.cards[source.cards.index(move.card) :]
+        return (
+            not {source, target}.isdisjoint((game.deck_pile, game.discard_pile))
+            or (target in game.suit_piles and not home.issuperset(run))
+            or 0 < source.face_down >= len(source) - len(run)
+        )
+
+    offers = None
+    snapshots, seen = [scratch.start], {scratch.key()}
+    for snapshot in snapshots:
+        scratch.jump(snapshot)
+        moves = [move for move in scratch.legal_moves() if move not in (Draw(), Redeal())]
+        if any(map(is_progress, moves)) or len(snapshots) > MAX_POSITIONS:
+            return False
+        if offers is None:
+            offers = _offers(scratch)
+            scratch.jump(snapshot)
+        if any(
+            Transfer.landing_refusal(run, game.discard_pile, target, game) is None
+            for run in offers
+            for target in game.piles
+        ):
+            return False
+        for move in moves:
+            scratch.jump(snapshot)
+            scratch.move(move)
+            if (key := scratch.key()) not in seen:
+                seen.add(key)
+                snapshots.append(scratch.snapshot())
+    return True
+
+
+def _offers(scratch: Scratch) -> set[Run]:
+    """Every run that the stock offers, as the deck is turned until it repeats or runs out."""
+    game, offers, seen = scratch.game, set[Run](), set()
+    while (cards := (codes(game.deck_pile.cards), codes(game.discard_pile.cards))) not in seen:
+        seen.add(cards)
+        offers.update(map(tuple, game.deck_pile.runs() + game.discard_pile.runs()))
+        with suppress(IllegalMove):
+            scratch.move(Draw() if game.deck_pile.cards else Redeal())
+    return offers
