@@ -6,16 +6,17 @@ a card from the discard pile, or put a new card on a suit pile. Every win needs 
 
 from contextlib import suppress
 
-from klondike_edu.model.cards import Run, codes
+from klondike_edu.model.cards import Run
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import Draw, IllegalMove, Move, Redeal, Transfer
 from klondike_edu.players.guard import Mishap, guarded
 from klondike_edu.players.solver.compact import ALL, STOCK, Compact, fits, standard_piles
-from klondike_edu.players.solver.through_game import Scratch
+from klondike_edu.players.solver.through_game import TURNS, Scratch
 
 # Past these limits the answer is "not stuck", which is never a false alarm.
 MAX_STATES = 3000
 MAX_POSITIONS = 100
+MAX_TURNS = 200
 MAX_SECONDS = 1.0
 
 
@@ -74,13 +75,13 @@ def _stuck_through_game(original: Game) -> bool:
     snapshots, seen = [scratch.start], {scratch.key()}
     for snapshot in snapshots:
         scratch.jump(snapshot)
-        moves = [move for move in scratch.legal_moves() if move not in (Draw(), Redeal())]
+        moves = [move for move in scratch.legal_moves() if move not in TURNS]
         if any(map(is_progress, moves)) or len(snapshots) > MAX_POSITIONS:
             return False
         if offers is None:
             offers = _offers(scratch)
             scratch.jump(snapshot)
-        if any(
+        if offers is None or any(
             Transfer.landing_refusal(run, game.discard_pile, target, game) is None
             for run in offers
             for target in game.piles
@@ -92,15 +93,15 @@ def _stuck_through_game(original: Game) -> bool:
             if (key := scratch.key()) not in seen:
                 seen.add(key)
                 snapshots.append(scratch.snapshot())
-    return True
+    return scratch.is_reliable()
 
 
-def _offers(scratch: Scratch) -> set[Run]:
-    """Every run that the stock offers, as the deck is turned until it repeats or runs out."""
-    game, offers, seen = scratch.game, set[Run](), set()
-    while (cards := (codes(game.deck_pile.cards), codes(game.discard_pile.cards))) not in seen:
-        seen.add(cards)
+def _offers(scratch: Scratch) -> set[Run] | None:
+    """Every run that the stock offers, as the deck is turned. None if there is no end to it."""
+    game, offers, seen = scratch.game, set[Run](), set[str]()
+    while (key := scratch.key()) not in seen and len(seen) < MAX_TURNS:
+        seen.add(key)
         offers.update(map(tuple, game.deck_pile.runs() + game.discard_pile.runs()))
         with suppress(IllegalMove):
             scratch.move(Draw() if game.deck_pile.cards else Redeal())
-    return offers
+    return offers if key in seen else None

@@ -14,7 +14,8 @@ CARD = {BIT[card.code]: card for card in SUITED_CARDS}
 TRANSFER = {bit: {name: Transfer(card, name) for name in PILE_NAMES} for bit, card in CARD.items()}
 LOWER = {card: sum(suit[:index]) for suit in SUITS for index, card in enumerate(suit)}
 SUIT = {card: sum(suit) for suit in SUITS for card in suit}
-DRAW, REDEAL = Draw(), Redeal()
+DRAW: Move = Draw()
+REDEAL: Move = Redeal()
 
 
 def tidy_line(game: Layout, steps: list[Step], deadline: float) -> list[Move]:
@@ -90,53 +91,51 @@ class Replay:
         return self.home & SUIT[card] == LOWER[card] if home else bool(self._places(card))
 
     def play(self, steps: list[Step], index: int) -> bool:
-        """Play steps[index] if it can be played. The later steps help to choose between twins."""
+        """Play steps[index], or return False and be of no more use."""
         card, home = steps[index]
-        if card & self.hidden or (home and self.home & SUIT[card] != LOWER[card]):
+        if card & self.hidden or not self.has_room(steps[index]):
             return False
-        run, source = [card], []
         if card in self.stock:
-            if (turns := self._turns_to(card)) is None:
-                return False
-            if self.redeals and any(turn is REDEAL for turn in turns):
-                self.redeals -= 1
-            self.moves += turns
-            self.drawn = self.stock.index(card)
-            del self.stock[self.drawn]
-        elif card & self.home:
+            return self._draw(card) and self._put([card], steps, index)
+        if card & self.home:
             self.home -= card
-            if self.home & SUIT[card] != LOWER[card]:
-                return False
-        else:
-            number = next(number for number, pile in enumerate(self.piles) if card in pile)
-            source = self.piles[number]
-            place = source.index(card)
-            if home and card != source[-1] and not self.play([(source[place + 1], False)], 0):
-                return False  # What lies on this card has no twin to cross to.
-            run = source[place:]
+            return self.home & SUIT[card] == LOWER[card] and self._put([card], steps, index)
+        number = next(number for number, pile in enumerate(self.piles) if card in pile)
+        pile = self.piles[number]
+        place = pile.index(card)
+        if home and card != pile[-1] and not self.play([(pile[place + 1], False)], 0):
+            return False  # What lies on this card has no twin to cross to.
+        self._put(pile[place:], steps, index)
+        del pile[place:]
+        if pile and pile[-1] & self.hidden:
+            self.hidden -= pile[-1]
+            if not self.rules.auto_flip:
+                self.moves.append(Flip(TABLE_NAMES[number]))
+        return True
 
+    def _put(self, run: list[int], steps: list[Step], index: int) -> bool:
+        card, home = steps[index]
         if home:
             self.home += card
             self.moves.append(TRANSFER[card][CARD[card].suit])
-        elif places := self._places(card):
-            if len(places) > 1 and not card & KINGS:  # Keep off the twin that goes home first.
-                places.sort(
-                    key=lambda place: (
-                        -steps.index((self.piles[place][-1], True), index)
-                        if (self.piles[place][-1], True) in steps[index:]
-                        else 0
-                    )
-                )
-            self.piles[places[0]] += run
-            self.moves.append(TRANSFER[card][TABLE_NAMES[places[0]]])
-        else:
-            return False
+            return True
+        place, *others = self._places(card)
+        if others and not card & KINGS:  # Keep off the twin that will go home first.
+            twins = [(self.piles[number][-1], True) for number in (place, *others)]
+            if next(filter(twins.__contains__, steps[index:]), None) == twins[0]:
+                place = others[0]
+        self.piles[place] += run
+        self.moves.append(TRANSFER[card][TABLE_NAMES[place]])
+        return True
 
-        del source[-len(run) :]
-        if source and source[-1] & self.hidden:
-            self.hidden -= source[-1]
-            if not self.rules.auto_flip:
-                self.moves.append(Flip(TABLE_NAMES[number]))
+    def _draw(self, card: int) -> bool:
+        if (turns := self._turns_to(card)) is None:
+            return False
+        if self.redeals:
+            self.redeals -= turns.count(REDEAL)
+        self.moves += turns
+        self.drawn = self.stock.index(card)
+        del self.stock[self.drawn]
         return True
 
     def _places(self, card: int) -> list[int]:

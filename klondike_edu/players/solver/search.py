@@ -3,6 +3,8 @@
 from itertools import pairwise
 from time import monotonic
 
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.moves import Move
 from klondike_edu.players.solver.compact import (
     ALL,
     STOCK,
@@ -12,13 +14,20 @@ from klondike_edu.players.solver.compact import (
     Step,
     step_between,
 )
+from klondike_edu.players.solver.line import tidy_line
 from klondike_edu.players.solver.solution import OUT_OF_ROOM, OUT_OF_TIME, Undecided
 
 MAX_STATES = 1_300_000
 UNPLAYED = ALL << UNMOVED | ALL << STOCK
 
 
-def search(compact: Compact, deadline: float) -> list[Step] | None:
+def search_compact(game: Layout, deadline: float, tidy_until: float) -> list[Move] | None:
+    """The moves that win, or None if there are none."""
+    steps = _search(Compact(game), deadline)
+    return None if steps is None else tidy_line(game, steps, tidy_until)
+
+
+def _search(compact: Compact, deadline: float) -> list[Step] | None:
     """The steps that win, or None if there are none.
 
     A plain depth-first search can spend all its time below one early mistake. So this one keeps

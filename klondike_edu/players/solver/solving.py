@@ -1,18 +1,21 @@
 """The questions that the solver answers."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from time import monotonic
+from typing import TypeVar
 
 from klondike_edu.model.game import Game
-from klondike_edu.model.moves import Move
 from klondike_edu.model.rules import Rules
+from klondike_edu.model.scoring import VegasScoring
 from klondike_edu.players.guard import Mishap, guarded
-from klondike_edu.players.solver.compact import SUITS, Compact, bits, fits, standard_piles
-from klondike_edu.players.solver.line import tidy_line
-from klondike_edu.players.solver.search import search
+from klondike_edu.players.solver.compact import SUITS, bits, fits, standard_piles
+from klondike_edu.players.solver.search import search_compact
 from klondike_edu.players.solver.solution import OUT_OF_TIME, Solution, Undecided
 from klondike_edu.players.solver.through_game import search_game
 
 MAX_SECONDS = 86_400
+Answer = TypeVar("Answer")
 
 
 def solve(game: Game, seconds: float = 1.0) -> Solution:
@@ -30,79 +33,94 @@ def solve(game: Game, seconds: float = 1.0) -> Solution:
         kind = type(game).__name__
         raise ValueError(f"solve needs a Game, such as Game(deal=7) or board.game, not a {kind}.")
     _check(seconds)
-    return _solve(game, seconds, tidy=True)
+    return _guard(game.rules, lambda: _solve(game, seconds, tidy=True), seconds, _unknown)
 
 
 def last_winnable(game: Game, seconds: float = 3.0) -> int | None:
     """How many moves to undo to reach the last position that can be proved winnable, if any."""
     _check(seconds)
     deadline = monotonic() + seconds
-    # Every position before a winnable one is winnable too, so the boundary can be found by halving.
-    undos, found = range(game.move_count + 1), None
-    while undos and (left := deadline - monotonic()) > 0:
-        middle = len(undos) // 2
-        if _winnable(_rewound(game, undos[middle]), left / min(len(undos).bit_length(), 4)):
-            found, undos = undos[middle], undos[:middle]
-        else:
-            undos = undos[middle + 1 :]
-    return found
+    return _guard(game.rules, lambda: _look_back(game, deadline), seconds, lambda _: None)
 
 
 def winnable_deal(rules: Rules = Rules(), seconds: float = 3.0) -> int | None:
     """A random deal number that can be won under these rules, if one is found in time."""
     _check(seconds)
     deadline = monotonic() + seconds
-    while (left := deadline - monotonic()) > 0:
-        game = Game(rules=rules)
-        if _winnable(game, min(left, 0.3 if fits(game) else 1.0)):
-            return game.deal
-    return None
+
+    def try_deals() -> int | None:
+        while (left := deadline - monotonic()) > 0:
+            game = Game(rules=rules)
+            if _solve(game, min(left, seconds / 6)).verdict == "winnable":
+                return game.deal
+        return None
+
+    return _guard(rules, try_deals, seconds, lambda _: None)
+
+
+def _solve(game: Game, seconds: float, tidy: bool = False) -> Solution:
+    # The search stops a little early, to leave time for tidying the line and freeing the memory.
+    start = monotonic()
+    deadline, tidy_until = start + 0.9 * seconds, start + (0.97 * seconds if tidy else -1)
+    try:
+        if standard_piles(game.rules) and _card_is_missing(game):
+            moves = None
+        elif fits(game):
+            moves = search_compact(game, deadline, tidy_until)
+        else:
+            moves = search_game(game, deadline, tidy_until)
+    except Undecided as undecided:
+        return Solution("unknown", reason=str(undecided))
+    return Solution("unwinnable") if moves is None else Solution("winnable", moves)
+
+
+def _look_back(game: Game, deadline: float) -> int | None:
+    """Every position before a winnable one is winnable too, so the last can be found by halving."""
+    copy = Game.from_position(game.start_position, replace(game.rules, scoring=VegasScoring()))
+    history = game.history
+    won, lost = -1, len(history) + 1  # The nearest move counts proved each way.
+    limit, patience = lost, (deadline - monotonic()) / 20
+    while won + 1 < lost and monotonic() < deadline:
+        if won + 1 == limit:  # Only undecided positions are left: try them for longer.
+            limit, patience = lost, patience * 3
+        middle = (won + limit) // 2
+        while copy.move_count > middle:
+            copy.undo()
+        while copy.move_count < middle and monotonic() < deadline:
+            copy.move(history[copy.move_count])
+        verdict = _solve(copy, min(patience, deadline - monotonic())).verdict
+        if verdict == "winnable":
+            won = copy.move_count
+        else:
+            limit, lost = middle, middle if verdict == "unwinnable" else lost
+    return None if won < 0 else len(history) - won
+
+
+def _guard(
+    rules: Rules,
+    action: Callable[[], Answer],
+    seconds: float,
+    otherwise: Callable[[Mishap], Answer],
+) -> Answer:
+    if standard_piles(rules):
+        return action()
+    try:
+        return guarded(action, seconds + 0.05)
+    except Mishap as mishap:
+        return otherwise(mishap)
+
+
+def _unknown(mishap: Mishap) -> Solution:
+    nobody_to_blame = mishap.kind == "loop" and mishap.line is None
+    return Solution("unknown", reason=OUT_OF_TIME if nobody_to_blame else str(mishap))
 
 
 def _check(seconds: float) -> None:
-    if (
-        isinstance(seconds, bool)
-        or not isinstance(seconds, int | float)
-        or not 0 < seconds <= MAX_SECONDS
-    ):
-        raise ValueError(f"seconds must be above 0 and at most {MAX_SECONDS:,}, not {seconds!r}.")
-
-
-def _rewound(game: Game, undos: int) -> Game:
-    earlier = Game.from_position(game.start_position, game.rules)
-    for move in game.history[: game.move_count - undos]:
-        earlier.move(move)
-    return earlier
-
-
-def _winnable(game: Game, seconds: float) -> bool:
-    return _solve(game, seconds, tidy=False).verdict == "winnable"
-
-
-def _solve(game: Game, seconds: float, tidy: bool) -> Solution:
-    # The search stops a little early, to leave time for tidying the line and freeing the memory.
-    start = monotonic()
-    deadline, tidy_until = start + 0.9 * seconds, start + 0.97 * seconds * tidy
-
-    def winning_moves() -> list[Move] | None:
-        if standard_piles(game.rules) and _card_is_missing(game):
-            return None
-        if not fits(game):
-            return search_game(game, deadline, tidy_until)
-        steps = search(Compact(game), deadline)
-        return None if steps is None else tidy_line(game, steps, tidy_until)
-
-    try:
-        if standard_piles(game.rules):
-            moves = winning_moves()
-        else:
-            moves = guarded(winning_moves, seconds + 0.05, allow=(Undecided,))
-    except Undecided as undecided:
-        return Solution("unknown", reason=str(undecided))
-    except Mishap as mishap:
-        slow = mishap.kind == "loop" and mishap.line is None
-        return Solution("unknown", reason=OUT_OF_TIME if slow else str(mishap))
-    return Solution("unwinnable") if moves is None else Solution("winnable", moves)
+    is_number = isinstance(seconds, int | float) and not isinstance(seconds, bool)
+    if not (is_number and 0 < seconds <= MAX_SECONDS):
+        raise ValueError(
+            f"seconds must be a number above 0, up to {MAX_SECONDS:,}, not {seconds!r}."
+        )
 
 
 def _card_is_missing(game: Game) -> bool:

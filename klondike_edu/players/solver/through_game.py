@@ -1,23 +1,25 @@
 """The slow search, for games that don't fit the compact rules: it asks a copy of the game."""
 
+import random
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, takewhile
 from time import monotonic
 
 from klondike_edu.model.cards import CARDS_BY_CODE, codes
 from klondike_edu.model.game import Game
-from klondike_edu.model.moves import Flip, IllegalMove, Move, Redeal, Transfer
+from klondike_edu.model.moves import Draw, Flip, IllegalMove, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile, TablePile
 from klondike_edu.model.scoring import VegasScoring
-from klondike_edu.players.solver.compact import Compact, fits, standard_piles
-from klondike_edu.players.solver.line import tidy_line
-from klondike_edu.players.solver.search import search
+from klondike_edu.players.solver.compact import fits, standard_piles
+from klondike_edu.players.solver.search import search_compact
 from klondike_edu.players.solver.solution import OUT_OF_ROOM, OUT_OF_TIME, Undecided
 
 MAX_WAITING = 300_000
+UNRELIABLE = "A pile shuffles, or changes in a way that undo can't put back, so no search is sure."
+TURNS = (Draw(), Redeal())
 USUAL_ATTRIBUTES = set(vars(TablePile("table1")))
 
 Snapshot = tuple[tuple[CardPile, ...], int | None]  # The piles, and the redeals left.
@@ -38,10 +40,16 @@ class Scratch:
             piles = deepcopy(piles, {id(card): card for card in CARDS_BY_CODE.values()})
         self.start = tuple(pile.copy() for pile in piles), game.redeals_left
         self.jump(self.start)
+        self._at_first = self.key(), random.getstate()
+
+    def is_reliable(self) -> bool:
+        """False if a student's pile has left a move to chance, or changed for good."""
+        self.jump(self.start)
+        return self.standard or self._at_first == (self.key(), random.getstate())
 
     def jump(self, snapshot: Snapshot) -> None:
         piles, self.redeals = snapshot
-        self.game.restart()
+        self.game.restart()  # Or its history would grow without end.
         for pile, saved in zip(self.game.piles, piles, strict=True):
             pile.restore(saved)
 
@@ -59,7 +67,7 @@ class Scratch:
         self.game.move(move)
 
     def key(self) -> str:
-        """Text that is the same for two positions only if the same can happen in both."""
+        """Text that is the same for two positions only if their piles are as good as equal."""
         piles = [f"{pile.face_down} {codes(pile.cards)}" for pile in self.game.piles]
         if self.standard:
             piles[6:] = sorted(piles[6:])  # The kit's table piles are all alike.
@@ -68,13 +76,13 @@ class Scratch:
                 piles += [
                     repr(item) for item in vars(pile).items() if item[0] not in USUAL_ATTRIBUTES
                 ]
-        return f"{self.redeals}/{'/'.join(piles)}"
+        return "/".join(piles)
 
 
 def search_game(game: Game, deadline: float, tidy_until: float) -> list[Move] | None:
     """The moves that win, or None if there are none. The most promising move is tried first."""
     scratch = Scratch(game)
-    start_key, seen, ticket = scratch.key(), set(), count()
+    seen, ticket = set[tuple[str, int | None]](), count()
     waiting: list[tuple[int, int, Snapshot, Trail]] = [(0, 0, scratch.start, None)]
     while waiting:
         if monotonic() > deadline:
@@ -85,29 +93,24 @@ def search_game(game: Game, deadline: float, tidy_until: float) -> list[Move] | 
         scratch.jump(snapshot)
         if trail:
             scratch.move(trail[1])
-        if (key := scratch.key()) in seen:
+        if (key := (scratch.key(), scratch.redeals)) in seen:
             continue
         seen.add(key)
         if scratch.game.won:
-            return _shorten(game, _unwind(trail), tidy_until)
+            return _shorten(scratch, _unwind(trail), tidy_until)
         if scratch.standard and fits(scratch.game):  # The odd runs are gone: now go fast.
             rules = replace(scratch.game.rules, redeals=scratch.redeals)
             rest = Game.from_position(scratch.game.position(), rules)
-            if (steps := search(Compact(rest), deadline)) is not None:
-                moves = _unwind(trail) + tidy_line(rest, steps, tidy_until)
-                return _shorten(game, moves, tidy_until)
+            if (moves := search_compact(rest, deadline, tidy_until)) is not None:
+                return _shorten(scratch, _unwind(trail) + moves, tidy_until)
             continue
         snapshot = scratch.snapshot()
         for move in scratch.legal_moves():
             entry = cost + _cost(move, scratch.game), -next(ticket), snapshot, (trail, move)
             heappush(waiting, entry)
-    scratch.jump(scratch.start)
-    if scratch.key() != start_key:
-        raise Undecided(CHANGED_IN_PLACE)
+    if not scratch.is_reliable():
+        raise Undecided(UNRELIABLE)
     return None
-
-
-CHANGED_IN_PLACE = "A pile keeps something that undo can't put back, so the search can't be sure."
 
 
 def _cost(move: Move, game: Game) -> int:
@@ -131,33 +134,40 @@ def _unwind(trail: Trail) -> list[Move]:
     return moves[::-1]
 
 
-def _shorten(game: Game, moves: list[Move], deadline: float) -> list[Move]:
-    """Leave out the moves that the win can do without."""
-    if not _wins(Scratch(game), moves):
-        raise Undecided(CHANGED_IN_PLACE)
+def _shorten(scratch: Scratch, moves: list[Move], deadline: float) -> list[Move]:
+    """Go along the moves, leaving out those that the win can do without."""
+    if not scratch.is_reliable():
+        raise Undecided(UNRELIABLE)
     before = None
     while len(moves) != before:
-        before = len(moves)
-        for shorter in _cuts(moves):
-            if monotonic() > deadline:
-                return moves
-            if _wins(Scratch(game), shorter):
-                moves = shorter
-                break
+        before, here, done = len(moves), scratch.start, 0
+        while done < len(moves):
+            for rest in _cuts(moves[done:]):
+                if monotonic() > deadline:
+                    return moves
+                if _wins(scratch, here, rest):
+                    moves[done:] = rest
+                    break
+            else:
+                scratch.jump(here)
+                scratch.move(moves[done])
+                here, done = scratch.snapshot(), done + 1
     return moves
 
 
 def _cuts(moves: list[Move]) -> Iterator[list[Move]]:
-    for first, move in enumerate(moves):
-        if isinstance(move, Transfer):
-            for second, later in enumerate(moves[first + 1 :], first + 1):
-                if isinstance(later, Transfer) and later.card == move.card:
-                    yield moves[:first] + moves[first + 1 : second] + moves[second + 1 :]
-                    break
-            yield moves[:first] + moves[first + 1 :]
+    """These moves without the first, without it and its card's next, or without an idle lap."""
+    first, *rest = moves
+    yield rest
+    if isinstance(first, Transfer):
+        again = [i for i, m in enumerate(rest) if isinstance(m, Transfer) and m.card == first.card]
+        yield from (rest[:index] + rest[index + 1 :] for index in again[:1])
+    elif Redeal() in (turns := list(takewhile(lambda move: move in TURNS, moves))):
+        yield from (moves[end:] for end in range(turns.index(Redeal()) + 1, len(turns) + 1))
 
 
-def _wins(scratch: Scratch, moves: list[Move]) -> bool:
+def _wins(scratch: Scratch, start: Snapshot, moves: list[Move]) -> bool:
+    scratch.jump(start)
     try:
         for move in moves:
             scratch.move(move)
