@@ -1,0 +1,14 @@
+"""All that a file of checks needs. The course's own checks use nothing else.
+
+>>> @exercise("count_red", hints=["Every card has a `color`."])
+... def count_red(trial):
+...     trial.case()
+...     trial.expect("count_red([])", 0, "An empty list has no red cards.")
+"""
+
+from klondike_edu.teaching.exercise import exercise
+from klondike_edu.teaching.pile_rule import check_pile_rule
+from klondike_edu.teaching.student_tests import check_test
+from klondike_edu.teaching.trial import Trial
+
+__all__ = ["Trial", "check_pile_rule", "check_test", "exercise"]

@@ -1,0 +1,58 @@
+"""Makes `pytest exercises` run one test for each exercise. exercises/conftest.py switches it on."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from klondike_edu.teaching import catalog
+from klondike_edu.teaching.report import Report
+from klondike_edu.teaching.runner.run import run_work
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    # Fresh copies and scratch notebooks have no checks under their names.
+    if file_path.suffix != ".ipynb" or not catalog.checks_file(file_path):
+        return None
+    if file_path.parent.name == "solutions" and not _is_named(file_path, parent.config):
+        return None
+    return Sheet.from_parent(parent, path=file_path)
+
+
+def _is_named(solution: Path, config: pytest.Config) -> bool:
+    here = config.invocation_params.dir
+    named = {(here / argument.partition("::")[0]).resolve() for argument in config.args}
+    return bool(named & {solution.resolve(), solution.resolve().parent})
+
+
+class Sheet(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        for name in catalog.exercise_names(self.path):
+            yield Answer.from_parent(self, name=name)
+
+    @cached_property
+    def reports(self) -> dict[str, Report]:
+        try:
+            held_back = self.path.parent.name == "solutions"
+            return run_work(self.path, self.path, held_back=held_back).reports
+        except ValueError as error:
+            names = catalog.exercise_names(self.path)
+            return {name: Report(name, False, str(error), "unreadable") for name in names}
+
+
+class Answer(pytest.Item):
+    parent: Sheet
+
+    def runtest(self) -> None:
+        report = self.parent.reports[self.name]
+        if not report.passed:
+            pytest.fail(report.text.removeprefix(report.headline).strip(), pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        is_report = isinstance(excinfo.value, pytest.fail.Exception)
+        return str(excinfo.value) if is_report else super().repr_failure(excinfo)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.stem}: {self.name}"

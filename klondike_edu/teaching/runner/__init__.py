@@ -1,0 +1,1 @@
+"""Checks saved work from a clean start, for pytest, `progress` and grading alike."""

@@ -1,0 +1,235 @@
+"""Names the slips that beginners make, whatever the exercise."""
+
+import contextlib
+import copy
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from types import FunctionType, MethodType
+from typing import Any, NamedTuple
+
+import klondike_edu
+from klondike_edu.teaching import anatomy
+from klondike_edu.teaching.exercise import Exercise
+from klondike_edu.teaching.trial import NOTHING, Trial
+
+NOT_STARTED = "not started"
+_SPECIAL = ("init", "repr", "str", "eq", "hash", "len", "iter", "getitem", "contains", "lt")
+
+
+class Slip(NamedTuple):
+    mistake: str
+    advice: str
+
+
+def wrong_shape(exercise: Exercise, answer: Any) -> Slip | None:
+    """Why this answer isn't worth running, if it isn't."""
+    name = exercise.name
+    if exercise.wants_class and not isinstance(answer, type):
+        if type(answer).__name__ == name:
+            advice = f"This is one instance of `{name}`. Give the class itself, with no brackets"
+            return Slip("instance for class", f"{advice} after its name: `check({name})`.")
+        return Slip("not a class", f"`{name}` has to be a class. Start it with `class {name}`.")
+    if not exercise.wants_class and (isinstance(answer, type) or not callable(answer)):
+        return Slip("not a function", f"`{name}` has to be a function. Start it with `def {name}`.")
+    if anatomy.is_kits(answer):
+        own = getattr(answer, "__name__", type(answer).__name__)
+        return Slip("the kit's own", f"This is the kit's `{own}` under a new name. Write your own.")
+    if exercise.wants_class and (slip := _wrong_class(exercise, answer)):
+        return slip
+    if not exercise.wants_class and (slip := _empty(anatomy.functions(answer))):
+        return slip
+    for thing in exercise.without:
+        if anatomy.mentions(answer, thing):
+            label = getattr(thing, "__name__", thing)
+            return Slip(f"uses {label}", f"The sheet asks you to write `{name}` without `{label}`.")
+    return None
+
+
+def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:
+    name, base = exercise.name, exercise.base
+    if base and not issubclass(answer, base):
+        advice = f"`{name}` has to inherit from `{base.__name__}`: `class {name}({base.__name__}):`"
+        return Slip("wrong base class", advice)
+    borrowed = [cls.__name__ for cls in answer.__mro__ if anatomy.is_kits(cls)]
+    if borrowed and not base:
+        advice = f"`{name}` inherits from the kit's `{borrowed[0]}`. Write it without that help."
+        return Slip("the kit's own", advice)
+    own = anatomy.members(answer)
+    # An exception class is the one kind that is finished with nothing in it.
+    if not own and not issubclass(answer, BaseException):
+        same = f", so it is just the kit's `{borrowed[0]}` under a new name" if borrowed else ""
+        return Slip(NOT_STARTED, f"`{name}` has nothing of its own in it yet{same}.")
+    for method in exercise.methods:
+        if method not in own:
+            advice = f"`{name}` needs its own `{method}`, indented inside the class."
+            return _misspelt(answer, [method]) or Slip(f"no {method}", advice)
+    return None
+
+
+class SharedState:
+    """Watches the lists that all instances, or all calls, share, and puts them back afterwards."""
+
+    def __init__(self, answer: Any) -> None:
+        found = list(anatomy.members(answer).items())
+        for function in anatomy.functions(answer).values():
+            code, defaults = function.__code__, function.__defaults__ or ()
+            found += zip(code.co_varnames[: code.co_argcount][::-1], defaults[::-1], strict=False)
+        self._watched = [(n, v, copy.copy(v)) for n, v in found if type(v) in (list, dict, set)]
+
+    def suspect(self) -> str | None:
+        for name, value, before in self._watched:
+            holds_cards = any(isinstance(item, klondike_edu.Card) for item in value)
+            if len(value) != len(before) or (holds_cards and name.islower()):
+                return name
+        return None
+
+    def restore(self) -> None:
+        for _, value, before in self._watched:
+            value.clear()
+            (value.extend if isinstance(value, list) else value.update)(before)
+
+
+def diagnose(
+    trial: Trial, shared: SharedState, error: BaseException | None, result: Any = NOTHING
+) -> Slip | None:
+    """The likely cause of a failure. An answer that passes is never second-guessed."""
+    with contextlib.suppress(Exception):
+        return next(filter(None, _suspicions(trial, shared, error, result)), None)
+    return None
+
+
+def _suspicions(
+    trial: Trial, shared: SharedState, error: BaseException | None, result: Any
+) -> Iterator[Slip | None]:
+    answer = trial.answer
+    functions = anatomy.functions(answer)
+    last_step = trial.steps[-1].code if trial.steps else ""
+    words = set(re.findall(r"\w+", last_step))
+    called = {n: f for n, f in functions.items() if n in words or n.strip("_") in words}
+
+    if isinstance(error, NotImplementedError):
+        yield Slip(NOT_STARTED, "Replace `raise NotImplementedError` with your own code.")
+    if functions and all(map(anatomy.is_empty, functions.values())):
+        yield _empty(functions)
+    if isinstance(answer, type):
+        yield _missing_self(answer, functions, error)
+        yield _missing_super(answer, functions, error)
+        wanted = [name for base in answer.__mro__[1:-1] for name in vars(base) if name[0] != "_"]
+        wanted += [f"__{name}__" for name in _SPECIAL]
+        yield _misspelt(answer, [*wanted, *re.findall(r"\.(\w+)", last_step)])
+    if isinstance(error, AttributeError) and error.name and error.obj is not None:
+        for close in difflib.get_close_matches(error.name, dir(error.obj), 1, 0.8):
+            if close != error.name:
+                yield Slip("misspelt name", f"There is no `{error.name}`. Did you mean `{close}`?")
+    if isinstance(error, NameError) and error.name in klondike_edu.__all__:
+        advice = f"Import it first: `from klondike_edu import {error.name}`."
+        yield Slip("missing import", f"Python doesn't know `{error.name}` yet. {advice}")
+    if name := shared.suspect():
+        yield Slip(
+            "shared list",
+            f"`{name}` is made only once, in the class body or as a default value, so it is "
+            "shared by all who use it. Make a new one each time, in `__init__` or in the function.",
+        )
+    yield _empty(called)
+    if isinstance(error, AttributeError) or error is None:
+        yield _empty({name: f for name, f in functions.items() if name == "__init__"})
+    if result is None or (isinstance(error, TypeError) and "NoneType" in str(error)):
+        named = {name: f for name, f in functions.items() if f"{name} " in str(error)}
+        yield _missing_return(called | named, trial.printed.getvalue(), result)
+    if isinstance(result, MethodType):
+        yield Slip(
+            "method not called",
+            f"This is the method `{result.__name__}` itself, not its result. Is `@property` "
+            "missing above it, or `()` after it?",
+        )
+
+
+def _empty(functions: dict[str, FunctionType]) -> Slip | None:
+    for name, function in functions.items():
+        if anatomy.is_empty(function):
+            return Slip(NOT_STARTED, f"`{name}` doesn't do anything yet. Write your code in it.")
+    return None
+
+
+def _missing_self(
+    answer: type, functions: dict[str, FunctionType], error: BaseException | None
+) -> Slip | None:
+    unknown = getattr(error, "name", None)
+    for name, function in functions.items():
+        code = function.__code__
+        parameters = code.co_varnames[: code.co_argcount]
+        is_plain = not isinstance(anatomy.members(answer)[name], staticmethod | classmethod)
+        complaint = isinstance(error, TypeError) and f"{name}()" in str(error)
+        if is_plain and parameters[:1] != ("self",) and (complaint or unknown == "self"):
+            header = f"def {name}({', '.join(['self', *(p for p in parameters if p != 'self')])}):"
+            return Slip("missing self", f"A method's first parameter is `self`: `{header}`")
+    init = functions.get("__init__")
+    stored = anatomy.stored_attributes(init) if init else set()
+    local = init.__code__.co_varnames if init else ()
+    if isinstance(error, NameError) and unknown:
+        if hasattr(answer, unknown) or unknown in stored:
+            advice = (
+                f"`{unknown}` belongs to the object, so a method reaches it as `self.{unknown}`."
+            )
+            return Slip("missing self", advice)
+    elif isinstance(error, AttributeError) and unknown in local and unknown not in stored:
+        advice = f"`__init__` has to keep `{unknown}` in the object: `self.{unknown} = ...`"
+        return Slip("missing self", advice)
+    return None
+
+
+def _missing_super(
+    answer: type, functions: dict[str, FunctionType], error: BaseException | None
+) -> Slip | None:
+    init = functions.get("__init__")
+    base = next((cls for cls in answer.__mro__[1:-1] if "__init__" in vars(cls)), None)
+    if (
+        init
+        and base
+        and isinstance(error, AttributeError)
+        and "__init__" not in anatomy.names_in(init)
+    ):
+        return Slip(
+            "missing super().__init__()",
+            f"Your `__init__` replaces the one in `{base.__name__}`, which now never runs. "
+            "Call it first, with `super().__init__(...)`.",
+        )
+    return None
+
+
+def _misspelt(answer: type, wanted: Iterable[str]) -> Slip | None:
+    own = anatomy.members(answer)
+    functions = anatomy.functions(answer)
+    # A name that the class itself calls is a helper, however much it looks like another.
+    helpers = {name for function in functions.values() for name in anatomy.names_in(function)}
+    missing = {name.strip("_").lower(): name for name in wanted if name not in own}
+    for name in functions:
+        bare = name.removeprefix(f"_{answer.__name__}")  # Python renames __init_ like this.
+        inherited = any(hasattr(base, name) for base in answer.__mro__[1:])
+        if inherited or name in helpers or name in wanted:
+            continue
+        for close in difflib.get_close_matches(bare.strip("_").lower(), missing, 1, 0.8):
+            advice = f"You wrote `{bare}`, but Python looks for `{missing[close]}`, spelt just so."
+            return Slip("misspelt method", advice)
+    return None
+
+
+def _missing_return(called: dict[str, FunctionType], printed: str, result: Any) -> Slip | None:
+    silent = [n for n, f in called.items() if n != "__init__" and not anatomy.returns_a_value(f)]
+    if printed.strip() and (silent or result is None):
+        return Slip(
+            "print for return",
+            "Your code printed something, and returned `None`. `print` only shows a value to "
+            "people: `return` hands it to the code that asked.",
+        )
+    for name in silent:
+        advice = f"`{name}` never returns a value, so its result is `None`. Is `return` missing?"
+        return Slip("missing return", advice)
+    for name, function in called.items():
+        if anatomy.drops_result_of_super(function):
+            advice = (
+                f"Your code calls `super().{name}(...)` and drops the result. Is `return` missing?"
+            )
+            return Slip("missing return", advice)
+    return None
