@@ -6,7 +6,6 @@ import linecache
 import re
 import sys
 import textwrap
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
@@ -86,9 +85,9 @@ def _class_source(cls: type) -> tuple[str, str]:
         return "", ""
 
 
-def _cells_newest_first() -> Iterator[str]:
+def _cells_newest_first() -> list[str]:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return reversed(shell.history_manager.input_hist_parsed if shell else [])
+    return list(reversed(shell.history_manager.input_hist_parsed)) if shell else []
 
 
 def _find_class(name: str, text: str, around_line: int | None = None) -> str:
@@ -98,7 +97,7 @@ def _find_class(name: str, text: str, around_line: int | None = None) -> str:
         return ""
     for node in reversed(nodes):
         if isinstance(node, ast.ClassDef) and node.name == name:
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             if around_line is None or first <= around_line <= (node.end_lineno or first):
                 return _dedent(
                     [f"{line}\n" for line in text.split("\n")][first - 1 : node.end_lineno]

@@ -2,12 +2,11 @@
 
 import dis
 import inspect
-import textwrap
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from types import FunctionType
 
 from klondike_edu.display.diagrams.diagram import Diagram, escape, mermaid
@@ -17,7 +16,8 @@ from klondike_edu.display.origins import class_origin, functions_of, origin
 MAX_CLASSES = 20
 MAX_MEMBERS = 9
 MAX_STUDENT_MEMBERS = 16
-MAX_INHERITED = 4
+MAX_INHERITED = 3
+MAX_ABREAST = 4
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Box:
     kind: str  # "abstract", "enum" or nothing.
     members: list[Member]
     left_out: int
-    inherited: dict[str, str]  # The name of a base class, and what comes from it.
+    inherited: list[tuple[str, Member]]  # Each with the name of the class that it comes from.
+    inherited_left_out: int
 
 
 def class_diagram(*classes: type, members: str | Iterable[str] | None = None) -> Diagram:
@@ -46,7 +47,7 @@ def class_diagram(*classes: type, members: str | Iterable[str] | None = None) ->
         can_take(cards)
     TablePile(CardPile)
         refusal(cards) «overrides»
-        inherited from CardPile: can_take
+        can_take(cards) «inherited from CardPile»
     """
     family = _with_bases(classes)
     own = {cls: _own_members(cls) for cls in family}
@@ -110,7 +111,10 @@ def _method(name: str, value: object, function: FunctionType) -> Member:
     marks = ("abstract",) if getattr(value, "__isabstractmethod__", False) else ()
     if isinstance(value, property | cached_property):
         return Member(name, None, (*marks, "property"))
-    parameters = list(inspect.signature(function).parameters)
+    parameters = [
+        str(each.replace(annotation=each.empty, default=each.empty))
+        for each in inspect.signature(function).parameters.values()
+    ]
     if not isinstance(value, staticmethod):
         parameters = parameters[1:]
     return Member(name, shorten(", ".join(parameters), 30), marks)
@@ -128,28 +132,27 @@ def _check_names(members: str | Iterable[str], own: dict[type, dict[str, Member]
 
 def _box(cls: type, own: dict[type, dict[str, Member]], wanted: list[str] | None) -> Box:
     bases = [base for base in cls.__mro__[1:] if base in own]
-    members = []
-    for name in _names_to_show(cls, own, wanted)[0]:
-        member = own[cls][name]
-        if name in vars(cls) and any(name in own[base] for base in bases):
-            member = Member(name, member.parameters, (*member.marks, "overrides"))
-        members.append(member)
+    shown, hidden = _names_to_show(cls, own, wanted)
+    members = [own[cls][name] for name in shown]
+    for index, member in enumerate(members):
+        if member.name in vars(cls) and any(member.name in own[base] for base in bases):
+            members[index] = replace(member, marks=(*member.marks, "overrides"))
 
-    inherited = {}
+    inherited = []
     taken = set(own[cls])
     for base in bases:
-        shown, hidden = _names_to_show(base, own, wanted)
-        # Methods say more about what is inherited than attributes do, so they come first.
-        shown.sort(key=lambda name: own[base][name].parameters is None)
-        names = [name for name in shown + hidden if name not in taken]
+        for name in chain(*_names_to_show(base, own, wanted)):
+            is_private = name.startswith("_") and class_origin(base) != "student"
+            if name not in taken and (wanted or not is_private):
+                inherited.append((base.__name__, own[base][name]))
         taken.update(own[base])
-        if wanted is None and len(names) > MAX_INHERITED + 1:
-            names[MAX_INHERITED:] = [f"… {len(names) - MAX_INHERITED} more"]
-        if names:
-            inherited[base.__name__] = ", ".join(names)
+    # Methods say more about what is inherited than attributes do, so they come first.
+    inherited.sort(key=lambda pair: pair[1].parameters is None)
+    fits = wanted or len(inherited) <= MAX_INHERITED + 1
+    kept = inherited if fits else inherited[:MAX_INHERITED]
 
     kind = "abstract" if inspect.isabstract(cls) else "enum" if issubclass(cls, Enum) else ""
-    return Box(cls.__name__, kind, members, len(_names_to_show(cls, own, wanted)[1]), inherited)
+    return Box(cls.__name__, kind, members, len(hidden), kept, len(inherited) - len(kept))
 
 
 def _names_to_show(
@@ -180,29 +183,27 @@ def _as_mermaid(boxes: dict[type, Box]) -> str:
     lines = []
     for cls, box in boxes.items():
         rows = [f"<<{box.kind}>>"] if box.kind else []
-        for member in box.members:
-            marks = "".join(f" «{mark}»" for mark in member.marks)
-            if member.parameters is None:
-                rows.append(escape(member.name) + marks)
-            else:
-                # Mermaid takes what follows the brackets for a return type, and * for italics.
-                italic = "*" if "abstract" in member.marks else ""
-                call = f"{escape(member.name)}({escape(member.parameters)})"
-                rows.append(f"{marks} {call}{italic}".strip())
-        notes = [f"… {box.left_out} more"] if box.left_out else []
-        for base, names in box.inherited.items():
-            notes += [f"«inherited from {base}»", *textwrap.wrap(names, 26, break_long_words=False)]
-        if notes:
-            rows.append(_in_last_compartment(notes))
+        rows += [_row(member) for member in box.members]
+        # A row with brackets goes among the methods, at the foot of the box.
+        rows += [f"… ({box.left_out} more)"] if box.left_out else []
+        rows += [_row(replace(member, marks=("inherited",))) for _, member in box.inherited]
+        rows += [f"«inherited» … ({box.inherited_left_out} more)"] if box.inherited_left_out else []
         lines.append(f'class {ids[cls]}["{escape(box.name)}"]')
-        lines += [f"{ids[cls]} : {row}" for row in rows]
+        lines += [f"class {ids[cls]} {{", *rows, "}"] if rows else []
         lines += [f"{ids[base]} <|-- {ids[cls]}" for base in cls.__bases__ if base in ids]
-    return mermaid("classDiagram", "Class diagram", lines, {"class": {"hideEmptyMembersBox": True}})
+    childless = [cls for cls in boxes if not any(cls in other.__bases__ for other in boxes)]
+    if len(childless) > MAX_ABREAST:
+        lines.append("direction LR")  # Side by side, they would shrink until nobody could read.
+    layout = {"hideEmptyMembersBox": True, "nodeSpacing": 16, "padding": 8}
+    return mermaid("classDiagram", "Class diagram", lines, {"class": layout})
 
 
-def _in_last_compartment(notes: list[str]) -> str:
-    # Mermaid puts a row among the methods only if it has a closing bracket.
-    return "(" + "<br>".join(map(escape, notes)) + ")"
+def _row(member: Member) -> str:
+    # The mark comes first, as Mermaid takes what follows the brackets for a return type.
+    mark = member.marks[-1:] if "abstract" not in member.marks else ("abstract",)
+    call = "" if member.parameters is None else f"({escape(member.parameters)})"
+    italic = "*" if "abstract" in member.marks else ""
+    return "".join(f"«{word}» " for word in mark) + escape(member.name) + call + italic
 
 
 def _as_text(boxes: dict[type, Box]) -> str:
@@ -210,9 +211,14 @@ def _as_text(boxes: dict[type, Box]) -> str:
     for cls, box in boxes.items():
         bases = ", ".join(base.__name__ for base in cls.__bases__ if base in boxes)
         lines.append(box.name + (bases and f"({bases})") + (box.kind and f" «{box.kind}»"))
-        for member in box.members:
-            call = "" if member.parameters is None else f"({member.parameters})"
-            lines.append(f"    {member.name}{call}" + "".join(f" «{m}»" for m in member.marks))
-        lines += [f"    … {box.left_out} more"] if box.left_out else []
-        lines += [f"    inherited from {base}: {names}" for base, names in box.inherited.items()]
+        rows = [_text_row(member, member.marks) for member in box.members]
+        rows += [f"… {box.left_out} more"] if box.left_out else []
+        rows += [_text_row(member, [f"inherited from {base}"]) for base, member in box.inherited]
+        rows += [f"… {box.inherited_left_out} more inherited"] if box.inherited_left_out else []
+        lines += [f"    {row}" for row in rows]
     return "\n".join(lines)
+
+
+def _text_row(member: Member, marks: Iterable[str]) -> str:
+    call = "" if member.parameters is None else f"({member.parameters})"
+    return member.name + call + "".join(f" «{mark}»" for mark in marks)

@@ -35,4 +35,7 @@ def escape(text: str, markdown: bool = True) -> str:
     '#95;#95;init#95;#95;'
     """
     special = f"{_SYNTAX}|{_MARKDOWN}" if markdown else _SYNTAX
+    text = text.replace(
+        "$$", "$\N{WORD JOINER}$\N{WORD JOINER}"
+    )  # Even escaped, $$ starts a formula.
     return re.sub(special, lambda match: f"#{ord(match[0])};", text)

@@ -99,10 +99,10 @@ class _Drawing:
         is_collection = isinstance(box.thing, COLLECTIONS)
         parts = _parts(box.thing)
         if is_collection or not parts:
-            box.rows.append(describe(box.thing))
+            box.rows.append(describe(_plainly(box.thing)))
         # What is already drawn comes first, then what is shared, so that neither is crowded out.
-        ranked = sorted(parts, key=lambda p: (not self._box_of(p[1]), not self._is_shared(p[1])))
-        arrows = {}
+        ranked = sorted(parts, key=lambda pair: self._rank(*pair))
+        arrows: dict[str, Box] = {}
         for label, part in ranked:
             room = len(arrows) < (MAX_ITEM_ARROWS if is_collection else MAX_ROWS)
             if room and self._deserves_arrow(part, is_collection):
@@ -112,6 +112,15 @@ class _Drawing:
             rest = [(label, part) for label, part in parts if label not in arrows]
             box.rows += [f"{label} = {describe(part)}" for label, part in rest[:MAX_ROWS]]
             box.rows += [f"… {len(rest) - MAX_ROWS} more"] if len(rest) > MAX_ROWS else []
+
+    def _rank(self, label: str, part: object) -> tuple[bool, ...]:
+        between_names = self._reached_by[id(part)] > 1
+        return (
+            not self._box_of(part),
+            not between_names,
+            not self._is_shared(part),
+            label[:1] == "_",
+        )
 
     def _is_shared(self, thing: object) -> bool:
         return len(self._holders[id(thing)]) > 1 and not _is_value(thing)
@@ -129,6 +138,12 @@ class _Drawing:
         # An item that can say what it is, as a card can, is clear enough inside its list.
         speaks = is_item and nickname(part) and all(_is_value(p) for _, p in _parts(part))
         return extra < MAX_BOXES and (self._is_shared(part) or not speaks)
+
+
+def _plainly(thing: Any) -> object:
+    """A subclass of list or dict shows its items as the real thing would."""
+    kind: Any = next((kind for kind in COLLECTIONS if isinstance(thing, kind)), None)
+    return thing if kind is None else kind(thing)
 
 
 def _is_value(thing: object, depth: int = 3) -> bool:

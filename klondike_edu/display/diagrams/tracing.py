@@ -27,6 +27,7 @@ class Call:
     via_super: bool
     outcome: str = "stopped"  # Or "returned" or "raised".
     result: str = ""
+    last_line: int | None = None
     calls: list["Call"] = field(default_factory=list)
 
     @property
@@ -71,8 +72,12 @@ class Tracer:
         sys.settrace(self._enter)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         sys.settrace(self._previous)
+        # An error inside the tracer, as at the end of an endless recursion, switches it off.
+        for scope in self._scopes:
+            if scope.call and isinstance(error, Exception):
+                scope.call.outcome, scope.call.result = "raised", _describe_error(error)
         del self._scopes[1:]
 
     def _enter(self, frame: FrameType, event: str, _: object) -> Any:
@@ -80,9 +85,11 @@ class Tracer:
         if outer.sealed or self._count > MAX_RECORDED:
             return None
         layer = origin(code.co_filename)
-        # A comprehension or a generator is part of the function that uses it.
-        nameless = code.co_name.startswith("<") or code.co_flags & inspect.CO_GENERATOR
-        if layer == "library" or nameless or frame.f_globals.get("__trace_through__"):
+        # A lambda, a comprehension or a class's body is part of the function that holds it.
+        nameless = code.co_name.startswith("<") or not code.co_flags & inspect.CO_OPTIMIZED
+        # A student's generator is shown once, and not each time it is resumed.
+        resumed = code.co_flags & inspect.CO_GENERATOR and (frame.f_trace or layer != "student")
+        if layer == "library" or nameless or resumed or frame.f_globals.get("__trace_through__"):
             return None
         scope = _Scope(frame, outer.calls, outer.depth, outer.chore)
         if layer not in ("student", "model", "players"):
@@ -109,11 +116,7 @@ class Tracer:
         elif event == "return":
             self._scopes.pop()
             if scope.call:
-                # Python reports an exception's way out as a return of None.
-                if dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN"):
-                    scope.call.outcome, scope.call.result = "returned", _describe_result(value)
-                elif isinstance(scope.error, Exception):
-                    scope.call.outcome, scope.call.result = "raised", _describe_error(scope.error)
+                _finish(scope.call, frame, value, scope.error)
         return self._follow
 
     def _call_to_show(self, frame: FrameType, outer: _Scope, layer: str) -> Call | None:
@@ -121,10 +124,7 @@ class Tracer:
         always = layer == "student" or (self._show_outermost and outer.depth == 0)
         if outer.chore and not always:
             return None
-        count = code.co_argcount + code.co_kwonlyargcount
-        count += bool(code.co_flags & inspect.CO_VARARGS)
-        count += bool(code.co_flags & inspect.CO_VARKEYWORDS)
-        values = [frame.f_locals.get(name) for name in code.co_varnames[:count]]
+        values, keywords = _arguments(frame)
         owner, member, function = _find_method(code, values[0]) if values else (None, None, None)
         receiver = values.pop(0) if owner else None
         caller = outer.call
@@ -139,15 +139,33 @@ class Tracer:
         is_noise = code.co_name[0] == "_" or code.co_name in CHORES or code.co_qualname in RELAYS
         if not (always or via_super or (is_method and not is_noise)):
             return None
-        if code.co_name == "<module>" or (layer != "student" and _is_guard(code)):
+        if layer != "student" and code.co_filename.endswith("guard.py"):
             return None
+        written = [*map(describe, values), *(f"{k}={describe(v)}" for k, v in keywords.items())]
         is_read = owner and not is_method and not values
-        arguments = None if is_read else shorten(", ".join(map(describe, values)), 48)
+        arguments = None if is_read else shorten(", ".join(written), 48)
         return Call(code, receiver, owner, function, arguments, via_super)
 
 
-def _is_guard(code: CodeType) -> bool:
-    return code.co_filename.endswith("guard.py")
+def _arguments(frame: FrameType) -> tuple[list[Any], dict[str, Any]]:
+    names, star, double_star, values = inspect.getargvalues(frame)
+    count = frame.f_code.co_argcount
+    positional = [*map(values.get, names[:count]), *values.get(star or "", ())]
+    keywords = {name: values.get(name) for name in names[count:]}
+    return positional, keywords | values.get(double_star or "", {})
+
+
+def _finish(call: Call, frame: FrameType, value: object, error: BaseException | None) -> None:
+    # Python reports an exception's way out as a return of None: only the instruction tells.
+    instruction = dis.opname[frame.f_code.co_code[frame.f_lasti]]
+    call.last_line = frame.f_lineno
+    if instruction.startswith("RETURN"):
+        width = 100 if isinstance(value, str) else 30  # A refusal is worth reading to its end.
+        call.outcome, call.result = "returned", describe(value, width)
+    elif instruction.startswith(("YIELD", "RESUME")):
+        call.outcome, call.result = "returned", f"{describe(value)}, … one at a time"
+    elif isinstance(error, Exception):
+        call.outcome, call.result = "raised", _describe_error(error)
 
 
 def _find_method(code: CodeType, first: object) -> tuple[type | None, object, FunctionType | None]:
@@ -163,10 +181,6 @@ def _find_method(code: CodeType, first: object) -> tuple[type | None, object, Fu
             if function.__code__ is code and not isinstance(member, staticmethod):
                 return owner, member, function
     return None, None, None
-
-
-def _describe_result(value: object) -> str:
-    return describe(value, 100 if isinstance(value, str) else 30)  # A refusal is worth reading.
 
 
 def _describe_error(error: BaseException) -> str:

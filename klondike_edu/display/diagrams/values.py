@@ -72,7 +72,8 @@ def shorten(text: str, width: int) -> str:
 
 
 def _describe_collection(items: Any, width: int, depth: int) -> str:
-    opening, closing = {list: "[]", tuple: "()", deque: "[]"}.get(type(items), "{}")
+    brackets = {"list": "[]", "deque": "[]", "tuple": "()"}.get(type(items).__name__, "{}")
+    opening, closing = brackets[0], brackets[1]
     if not items:
         return repr(items)
     if depth == 0:

@@ -1,0 +1,63 @@
+"""The x-ray panel."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import anywidget
+import traitlets
+
+from klondike_edu.display.diagrams.tracing import Tracer
+from klondike_edu.display.xray.steps import to_steps
+from klondike_edu.display.xray.watch import WATCHED, unwatch, watch
+from klondike_edu.model.game import Game
+
+HERE = Path(__file__).parent
+
+
+class XRay(anywidget.AnyWidget):
+    """Draws the calls behind the game's latest move, undo, redo or restart."""
+
+    _esm = (HERE / "xray.js").read_text(encoding="utf-8")
+    _css = (HERE / "xray.css").read_text(encoding="utf-8")
+    trace = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._game = game
+        watch(game, self.recording)
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @game.setter
+    def game(self, game: Game) -> None:
+        if game is not self._game:
+            unwatch(self._game, self.recording)
+            self._game, self.trace = game, {}
+            watch(game, self.recording)
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """Trace the calls inside, and draw them even if they raise."""
+        if Tracer.is_running():
+            yield
+            return
+        tracer = Tracer()
+        try:
+            with tracer:
+                yield
+        finally:
+            # The board may look at the game as well as move in it, and looking is not the story.
+            moves = [call for call in tracer.calls if call.code.co_name in WATCHED]
+            tracer.calls = moves[-1:] or tracer.calls
+            if tracer.calls:
+                self.trace = to_steps(tracer)
+
+    def close(self) -> None:
+        unwatch(self._game, self.recording)
+        super().close()
+
+    def __repr__(self) -> str:
+        return "<X-ray: run this cell in JupyterLab to see it>"
