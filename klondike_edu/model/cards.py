@@ -139,6 +139,7 @@ Run = Sequence[Card]  # Cards that move together, bottom card first.
 SUITED_CARDS = tuple(Card(rank, suit) for rank in Rank for suit in Suit)
 JOKERS = (Joker(red=True), Joker(red=False))
 UNSEEN = UnseenCard()
+CARDS_BY_SUIT = {suit.value: [Card(rank, suit) for rank in Rank] for suit in Suit}
 CARDS_BY_CODE = {card.code: card for card in SUITED_CARDS + JOKERS}
 # U+FE0F is the invisible mark that phones put after a suit sign to make it an emoji.
 SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0f")

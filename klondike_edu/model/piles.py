@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from klondike_edu.model.cards import UNSEEN, Card, Rank, Run, Suit, parse_cards
+from klondike_edu.model.cards import CARDS_BY_SUIT, UNSEEN, Card, Rank, Run, parse_cards
 from klondike_edu.model.picture import picture
 
 
@@ -152,10 +152,11 @@ class SuitPile(CardPile):
             return f"{card} is under {cards[-1]}, and a suit pile takes one card at a time."
         if card.suit != self.name:
             return f"{card} doesn't belong with the {self.name}."
-        if card.rank <= len(self):
+        height = len(self.cards)
+        if card.rank <= height:
             return f"{card} is already on its suit pile."
-        if card.rank > len(self) + 1:
-            return f"{Card(Rank(len(self) + 1), Suit(self.name))} has to come before {card}."
+        if card.rank > height + 1:
+            return f"{CARDS_BY_SUIT[self.name][height]} has to come before {card}."
         return None
 
     def runs(self) -> list[Run]:
