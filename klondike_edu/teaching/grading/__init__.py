@@ -1,0 +1,1 @@
+"""`klondike-edu grade`: from a download of submissions to grades, feedback and a summary."""

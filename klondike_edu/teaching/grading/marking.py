@@ -1,0 +1,141 @@
+"""Grades one student: chooses the file that counts, and has the runner check it."""
+
+import re
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+from klondike_edu.teaching import catalog
+from klondike_edu.teaching.grading.students import Student, newness
+from klondike_edu.teaching.grading.uploads import Upload
+from klondike_edu.teaching.report import Report
+from klondike_edu.teaching.runner.cells import Cell, read_cells
+from klondike_edu.teaching.runner.run import run_work
+from klondike_edu.teaching.slips import NOT_STARTED
+
+NOT_DEFINED = "not defined"
+MAX_LISTED = 5  # A whole course folder must not fill the notes.
+# A line that makes a name, and the indented or blank lines after it.
+DEFINITION = re.compile(r"^(?:(?:class|def) +(\w+)|(\w+) *=).*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)
+
+
+class Kind(IntEnum):
+    """What a file seems to be. Of a student's files, one of the highest kind counts."""
+
+    OTHER = 0
+    SOLUTION = 1  # Ours, handed back with the whole course folder.
+    BLANK = 2
+    ANSWERED = 3
+
+
+@dataclass
+class Grade:
+    """One row of the grades."""
+
+    student: Student
+    page: str
+    file: str = ""
+    passed: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+
+class Marker:
+    """Marks work on one sheet. Threads may share it."""
+
+    def __init__(self, sheet: Path, seconds: float | None, memory: int) -> None:
+        self.sheet, self._seconds, self._memory = sheet, seconds, memory
+        for file in catalog.checks_files(sheet, held_back=True):
+            catalog.load(file)  # A fault in the checks stops the run, and is no student's zero.
+        self.names = catalog.exercise_names(sheet, held_back=True)
+        if not self.names:
+            raise ValueError(f"The checks of {sheet.name} hold no @exercise to grade.")
+        # Given the solution as the sheet, its answers are not what a blank sheet holds.
+        self._stubs = {} if sheet.parent.name == "solutions" else self._answers(read_cells(sheet))
+
+    def mark(self, student: Student, page: str) -> tuple[Grade, list[Report]]:
+        grade = Grade(student, page, notes=["Late."] if student.late else [])
+        chosen = self._choose(student, grade.notes)
+        if chosen is None:
+            return grade, []
+        grade.file = _shown(chosen)
+        try:
+            cells = _cells(chosen)
+            marks = run_work(
+                cells, self.sheet, held_back=True, seconds=self._seconds, memory=self._memory
+            )
+        except Exception as error:  # Whatever one submission does, the batch goes on.
+            grade.notes.append(f"Could not be graded: {error}")
+            return grade, []
+
+        reports, answers = list(marks.reports.values()), self._answers(cells)
+        grade.passed = {report.name for report in reports if report.passed}
+        for report in reports:
+            # A bug that the sheet planted is not a mistake that the student made.
+            if not report.passed and answers.get(report.name, "") == self._stubs.get(report.name):
+                report.mistake = NOT_STARTED
+        missing = [report.name for report in reports if report.mistake == NOT_DEFINED]
+        if missing == self.names:
+            grade.notes.append(f"Wrong file? It has none of the exercises of {self.sheet.stem}.")
+            reports = []
+        elif missing:
+            grade.notes.append(f"Missing: {', '.join(missing)}.")
+        elif all(report.mistake == NOT_STARTED for report in reports):
+            grade.notes.append("The sheet is untouched. Was the work saved?")
+        grade.notes += [f"In {note}" for note in marks.notes]
+        return grade, reports
+
+    def _choose(self, student: Student, notes: list[str]) -> Upload | None:
+        """The newest file with answers in it, or failing that the nearest thing to one."""
+        problems = [f"{_shown(u)} {u.problem}." for u in student.uploads if u.problem]
+        kinds: dict[Upload, Kind] = {}
+        for upload in student.uploads:
+            try:
+                if upload.file:
+                    kinds[upload] = self._kind(upload)
+            except ValueError as error:
+                problems.append(str(error))
+        notes += problems[:MAX_LISTED]
+        if not kinds:
+            if not problems:
+                files = [_shown(upload) for upload in student.uploads if not upload.is_folder]
+                only = f", only {_listed(files)}" if files else ""
+                notes.append(f"No notebook (.ipynb) or Python file (.py) was handed in{only}.")
+            return None
+        chosen, *others = sorted(kinds, key=lambda u: (kinds[u], newness(u)), reverse=True)
+        if others:
+            flag = "Duplicate submissions" if kinds[others[0]] == Kind.ANSWERED else "Several files"
+            rule = "the newest with answers" if kinds[chosen] == Kind.ANSWERED else "the best match"
+            rest = _listed([_shown(upload) for upload in others])
+            notes.append(f"{flag}: graded {_shown(chosen)}, {rule}, and not {rest}.")
+        return chosen
+
+    def _kind(self, upload: Upload) -> Kind:
+        answers = self._answers(_cells(upload))
+        if not answers:
+            return Kind.OTHER
+        if upload.parts[-3:-1] == ("exercises", "solutions"):
+            return Kind.SOLUTION
+        return Kind.BLANK if answers.items() <= self._stubs.items() else Kind.ANSWERED
+
+    def _answers(self, cells: list[Cell]) -> dict[str, str]:
+        """The text of each exercise's last definition. No mark depends on what it says."""
+        found = (match for cell in cells for match in DEFINITION.finditer(cell.source))
+        texts = {match[1] or match[2]: match[0].strip() for match in found}
+        return {name: texts[name] for name in self.names if name in texts}
+
+
+def _cells(upload: Upload) -> list[Cell]:
+    assert upload.file
+    try:
+        return read_cells(upload.file)
+    except ValueError as error:  # A file from a zip was unpacked under a number.
+        raise ValueError(str(error).replace(upload.file.name, _shown(upload), 1)) from None
+
+
+def _shown(upload: Upload) -> str:
+    return "/".join(upload.parts)
+
+
+def _listed(names: list[str]) -> str:
+    more = f" or {len(names) - MAX_LISTED} more" if len(names) > MAX_LISTED else ""
+    return ", ".join(names[:MAX_LISTED]) + more

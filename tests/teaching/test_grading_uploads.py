@@ -1,0 +1,191 @@
+"""Who handed in what, from names alone."""
+
+import io
+import struct
+import unicodedata
+import zipfile
+
+import pytest
+
+from klondike_edu.teaching.grading import uploads
+from klondike_edu.teaching.grading.students import find_students, newness
+from klondike_edu.teaching.grading.uploads import Unpacker
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def old_zip(names, encoding):
+    """A zip whose names are in a code page, with nothing to say which."""
+    raw = [name.encode(encoding) for name in names]
+    stand_ins = ["QZ"[number] * len(name) for number, name in enumerate(raw)]
+    content = zipped(dict.fromkeys(stand_ins, "pass"))
+    for stand_in, name in zip(stand_ins, raw, strict=True):
+        content = content.replace(stand_in.encode(), name)
+    return content
+
+
+@pytest.fixture
+def students(tmp_path):
+    def find(source, encoding=None):
+        if isinstance(source, bytes):
+            (tmp_path / "class.zip").write_bytes(source)
+            source = tmp_path / "class.zip"
+        (tmp_path / "scratch").mkdir(exist_ok=True)
+        unpacker = Unpacker(tmp_path / "scratch", tmp_path / "out", encoding)
+        return find_students(unpacker.uploads(source), "04_four_piles")
+
+    return find
+
+
+def problems(found):
+    return {s.name: " ".join(upload.problem for upload in s.uploads).strip() for s in found}
+
+
+LAYOUTS = {
+    "a file each": (["ann.ipynb", "Ελένη Π..PY", "j.r.ipynb.txt"], "ann|j.r|Ελένη Π."),
+    "a folder each": (["ann/work.py", "j.r/exercises/04.ipynb"], "ann|j.r"),
+    "one student's folder": (["ann/work.py"], "ann"),
+    "one student's course": (["ann/exercises/a.ipynb", "ann/notebooks/a.ipynb"], "ann"),
+    "a folder around the class": (["week 4/ann.py", "week 4/bob.py"], "ann|bob"),
+    "two folders around it": (["a/b/ann/x.py", "a/b/bob/x.py"], "ann|bob"),
+    "Moodle folders": (
+        ["Ann Lee_12_assignsubmission_file/a.py", "李 雷_13_assignsubmission_file_/a_1_2_b.py"],
+        "Ann Lee 12|李 雷 13",
+    ),
+    "Moodle flat": (["Ann_B Lee_12_assignsubmission_file_04_2_3_x.py"], "Ann_B Lee 12"),
+    "Moodle groups": (
+        ["A/Ann_1_assignsubmission_file/a.py", "B/Bob_2_assignsubmission_file/a.py"],
+        "Ann 1|Bob 2",
+    ),
+    "Moodle text beside a file": (
+        ["Ann_1_assignsubmission_file/a.py", "Ann_1_assignsubmission_onlinetext/text.html"],
+        "Ann 1",
+    ),
+    "namesakes": (
+        ["Ann_1_assignsubmission_file_a.py", "Ann_2_assignsubmission_file_a.py"],
+        "Ann 1|Ann 2",
+    ),
+    "Canvas": (
+        ["leeann_71_900_04_four_piles.ipynb", "roybob_LATE_72_901_a_1_2_b.py", "_73_902_a.py"],
+        "73 73|leeann 71|roybob 72",
+    ),
+    "not Canvas": (["hw_4_1_ann.py", "hw_4_1_bob.py"], "hw_4_1_ann|hw_4_1_bob"),
+    "copies": (["ann.ipynb", "Ann (1).ipynb", "ann - Copy.ipynb", "ann.py"], "ann"),
+    "numbered students": (["student_1.py", "student_2.py"], "student_1|student_2"),
+    "saved from e-mails": (
+        ["04_four_piles.py", "04_four_piles (1).py"],
+        "04_four_piles|04_four_piles (1)",
+    ),
+    "junk": (
+        ["ann.py", "__MACOSX/._ann.py", ".ipynb_checkpoints/b.ipynb", ".DS_Store", "Thumbs.db"],
+        "ann",
+    ),
+    "no work": (["ann/a.py", "bob.pdf", "cy/photo.jpg"], "ann|bob|cy"),
+    "accents from a Mac": ([unicodedata.normalize("NFD", "Zoë.py"), "bob.py"], "bob|Zoë"),
+}
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_student_is_found_once(students, tmp_path, layout, as_zip):
+    names, expected = LAYOUTS[layout]
+    for name in names:
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_text("pass")
+    found = students(zipped(dict.fromkeys(names, "pass")) if as_zip else tmp_path / "in")
+    assert "|".join(f"{s.name} {s.id}".strip() for s in found).lower() == expected.lower()
+
+
+def test_canvas_says_who_was_late_and_which_upload_is_newer(students):
+    [ann] = students(zipped({"leeann_LATE_71_1000_a.py": "", "leeann_71_999_b.py": ""}))
+    assert ann.late
+    assert max(ann.uploads, key=newness).parts == ("leeann_LATE_71_1000_a.py",)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8", ["Ελένη", "Zoë"]),
+        ("cp737", ["Μαρία Παππά", "Νίκος"]),
+        ("cp866", ["Иван Петров", "Ольга"]),
+        ("cp850", ["José Núñez", "Müller"]),
+    ],
+)
+def test_names_in_an_old_zip_come_out_right(students, encoding, names):
+    found = students(old_zip([f"{name}.py" for name in names], encoding))
+    assert {student.name for student in found} == set(names)
+
+
+def test_a_code_page_can_be_named(students):
+    assert students(old_zip(["山田.py"], "cp932"), "cp932")[0].name == "山田"
+
+
+def test_a_unicode_name_in_an_extra_field_is_used(students):
+    entry, name = zipfile.ZipInfo("_____.py"), "Ελένη.py".encode()
+    entry.extra = struct.pack("<HHBL", 0x7075, 5 + len(name), 1, zipfile.crc32(b"_____.py")) + name
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(entry, "pass")
+    assert students(buffer.getvalue())[0].name == "Ελένη"
+
+
+def test_a_students_own_zip_is_opened(students):
+    ann, bob = students(zipped({"ann.zip": zipped({"x\\a.py": "one"}), "bob.zip": "not a zip"}))
+    assert [u.file.read_text() for u in ann.uploads if u.file] == ["one"]
+    assert problems([bob]) == {"bob": "is damaged or not a zip"}
+
+
+@pytest.mark.parametrize("name", ["../bob.py", "/bob.py", "bob/../../x.py", "..\\bob.py"])
+def test_an_entry_that_leaves_the_folder_is_refused(students, tmp_path, name):
+    found = students(zipped({"ann.py": "one", name: "two"}))
+    assert "leaves the folder" in problems(found)["bob"]
+    assert [path.read_text() for path in tmp_path.rglob("*.py")] == ["one"]
+
+
+def test_a_file_over_the_size_limit_is_refused(students):
+    found = students(zipped({"ann.py": "pass", "bob.py": " " * (uploads.MAX_FILE + 1)}))
+    assert problems(found) == {"ann": "", "bob": "was refused: it is over the size limit of 20 MB"}
+
+
+def test_one_students_zip_cannot_use_up_the_room_of_the_others(students, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_INNER_ZIP", 2 * uploads.MB)
+    big = zipped({f"{number}.py": " " * uploads.MB for number in range(5)})
+    ann, bob = students(zipped({"ann.zip": big, "bob.py": "pass"}))
+    assert sum(bool(upload.file) for upload in ann.uploads) == 2
+    assert "holds over 2 MB" in problems([ann])["ann"]
+    assert bob.uploads[0].file
+
+
+def test_zips_are_opened_only_so_deep(students):
+    content = zipped({"a.py": "pass"})
+    for _ in range(3):
+        content = zipped({"ann.zip": content})
+    assert "only 3 deep" in problems(students(content))["ann"]
+
+
+def test_a_damaged_entry_costs_only_its_owner(students):
+    content = bytearray(zipped({"ann.py": "x = 1\n" * 50, "bob.py": "pass"}))
+    content[40] ^= 0xFF
+    found = problems(students(bytes(content)))
+    assert "can't be unpacked" in found["ann"]
+    assert found["bob"] == ""
+
+
+def test_a_download_that_is_cut_short_is_named(students):
+    with pytest.raises(ValueError, match=r"class\.zip is damaged or not a zip"):
+        students(zipped({"ann.py": "pass"})[:-30])
+
+
+def test_a_link_out_of_the_folder_is_not_followed(students, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "solution.py").write_text("pass")
+    try:
+        (tmp_path / "in" / "ann.py").symlink_to(tmp_path / "solution.py")
+    except OSError:
+        pytest.skip("This account can't make links.")
+    assert problems(students(tmp_path / "in")) == {"ann": "is a link, and was not followed"}
