@@ -1,0 +1,106 @@
+"""What the computer can tell the person at the board: hints, verdicts, and the end in sight."""
+
+import contextlib
+
+from klondike_edu.display.board import dealing, scene, watching
+from klondike_edu.display.board.finishing import finishing_moves
+from klondike_edu.display.board.keeper import marks
+from klondike_edu.display.board.session import Action, Message, Session
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import IllegalMove, Redeal
+from klondike_edu.players.guard import Mishap
+from klondike_edu.players.hints import hint
+from klondike_edu.players.solver import last_winnable, solve
+
+SOLVER_SECONDS = 3.0
+FINISH_SPEED = 14
+
+
+def give_hint(session: Session) -> None:
+    game = _require_play(session)
+    marks(game).helped = True
+    advice = session.ask(lambda: hint(game))
+    if advice is None:
+        session.say("No hint: no useful move is in sight. Try Undo, or “Can I still win?”")
+    else:
+        session.tell(Message(advice.reason, lit=scene.highlight(advice.move, game)))
+
+
+def can_i_win(session: Session, watch: bool = False) -> None:
+    """Ask the solver, and offer what follows from its answer."""
+    game = _require_play(session)
+    session.say("Thinking…", "busy")
+    solution = solve(game, SOLVER_SECONDS)
+    if solution.verdict == "unknown":
+        return session.say(f"The solver can't tell. {solution.reason}")
+    marks(game).helped = True
+    if solution.verdict == "winnable":
+        show = watching.line_show("The solver", game, solution.moves)
+        if watch:
+            return watching.start(session, show)
+        text = f"Yes, this game can still be won. The solver sees a way in {len(solution.moves)}"
+        offers: dict[str, Action] = {"Show me": lambda: watching.start(session, show)}
+        session.say(f"{text} move{'s' * (len(solution.moves) != 1)}.", "good", offers)
+    elif game.move_count:
+        text = "No, it can't be won from here. Go back to the last position known to be winnable?"
+        session.say(text, offers={"Go back": lambda: go_back(session), "Play on": session.clear})
+    else:
+        text = "No, nobody could win this one, even with every card known."
+        session.say(text, offers={"Another deal": lambda: dealing.new_game(session)})
+
+
+def go_back(session: Session) -> None:
+    game = _require_play(session)
+    session.say("Thinking…", "busy")
+    count = last_winnable(game, 2 * SOLVER_SECONDS)
+    if count is None:
+        text = "The solver found no earlier position that it can prove winnable."
+        return session.say(text, offers={"Another deal": lambda: dealing.new_game(session)})
+    marks(game).helped = True
+    for _ in range(count):
+        session.change(game.undo)
+    session.clear()
+    session.say(f"Went back {count} move{'s' * (count != 1)}. From here you can win.", "good")
+
+
+def look_ahead(session: Session) -> None:
+    """Is the game a formality, or stuck? The browser asks in a lull, so that no move waits."""
+    game = session.game
+    if session.settled_at == session.revision:
+        return
+    session.settled_at, session.notice = session.revision, Message()
+    if game.won or game.paused or session.show or session.looped:
+        return
+    # A fault in a student's class is told when a real move meets it, not an imagined one.
+    with contextlib.suppress(Mishap):
+        if moves := session.ask(lambda: finishing_moves(game)):
+            redeals = moves.count(Redeal())
+            cost = f" It takes {redeals} redeal{'s' * (redeals != 1)}." if redeals else ""
+            offers: dict[str, Action] = {"Finish": lambda: finish(session)}
+            session.notice = Message(f"The rest is a formality.{cost}", "good", offers)
+        elif session.ask(lambda: game.stuck):
+            text = "The game is stuck: no move that is left leads anywhere."
+            offers = {"Go back": lambda: go_back(session)} if game.move_count else {}
+            offers["Another deal"] = lambda: dealing.new_game(session)
+            session.notice = Message(text, "refusal", offers)
+
+
+def finish(session: Session) -> None:
+    game = _require_play(session)
+    moves = session.ask(lambda: finishing_moves(game))
+    if not moves:
+        raise IllegalMove("It is too early to finish: there are still choices to make.")
+    show = watching.line_show("The finish", game, moves)
+    show.speed, show.controls = FINISH_SPEED, False
+    watching.start(session, show)
+
+
+def _require_play(session: Session) -> Game:
+    if session.show and session.show.original:
+        raise IllegalMove("This is a replay. Press Stop to go back to your game.")
+    if session.game.paused:
+        raise IllegalMove("The game is paused. Resume it to play on.")
+    if session.game.won:
+        raise IllegalMove("The game is already won.")
+    watching.hold(session)
+    return session.game

@@ -1,0 +1,96 @@
+"""The board: a table with its controls, kept in step with a game."""
+
+import threading
+import time
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from klondike_edu.display.board import gestures
+from klondike_edu.display.board.controls import Offers, Toolbar, box
+from klondike_edu.display.board.panels import Panels
+from klondike_edu.display.board.scene import Data
+from klondike_edu.display.board.session import Session
+from klondike_edu.display.board.table import Table
+from klondike_edu.model.game import Game
+from klondike_edu.players.player import Player
+
+# Jupyter drops messages that come too fast, as they would from a loop of moves in a cell.
+FRAME_SECONDS = 0.03
+
+
+class Board(widgets.Box):  # type: ignore[misc]
+    """What play() returns. `board.game` is the game that is on it now."""
+
+    def __init__(
+        self, session: Session, player: Player | None, xray: bool, four_colors: bool
+    ) -> None:
+        self._session = session
+        self._table = Table(four_colors=four_colors)
+        self._panels = Panels(session, self._table, player)
+        self._toolbar = Toolbar(session, self._panels.toggle)
+        self._offers = Offers(session)
+        self._answered: dict[str, int] = {}  # For each view, the last of its requests to be met.
+        self._sent_at = 0.0
+        self._late_frame: threading.Timer | None = None
+        self._shown_by_cell: int | None = None
+        self._xray = None
+        stage = box("stage", self._table, self._panels.widget, self._offers.widget)
+        parts = [box("game", self._toolbar.widget, stage)]
+        if xray:
+            from klondike_edu.display.xray import XRay
+
+            self._xray = XRay(session.game)
+            session.recording = self._xray.recording
+            parts.append(box("beside", self._xray))
+        super().__init__(parts, _dom_classes=["klondike-frame"])
+        self._table.on_msg(lambda _table, request, _buffers: self._receive(request))
+        session.on_refresh = self._refresh
+        session.refresh()
+
+    @property
+    def game(self) -> Game:
+        return self._session.game
+
+    def _receive(self, request: Data) -> None:
+        def handle() -> None:
+            self._answered = self._answered | {request["view"]: request["number"]}
+            if request["do"] in ("fold", "move", "deck"):
+                self._panels.close()
+            gestures.handle(self._session, request)
+
+        self._session.run(handle, unasked=request.get("do") in ("look", "settle"))
+
+    def _refresh(self, by_code: bool) -> None:
+        if not by_code or time.monotonic() - self._sent_at > FRAME_SECONDS:
+            self._send_frame()
+        elif self._late_frame is None:
+            self._late_frame = threading.Timer(FRAME_SECONDS, self._send_late_frame)
+            self._late_frame.start()
+
+    def _send_late_frame(self) -> None:
+        with self._session.lock:
+            self._late_frame = None
+            self._send_frame()
+
+    def _send_frame(self) -> None:
+        self._sent_at = time.monotonic()
+        self._table.scene = self._session.scene | {"answered": self._answered}  # The cards first.
+        for part in (self._toolbar, self._offers, self._panels):
+            part.refresh()
+        if self._xray is not None and self._xray.game is not self.game:
+            self._xray.game = self.game
+
+    def _ipython_display_(self) -> None:
+        # play() shows the board at once, so that `board = play()` has one. When play() ends its
+        # cell, Jupyter then asks for it again.
+        cell = getattr(get_ipython(), "execution_count", None)
+        if cell is None or cell != self._shown_by_cell:
+            self._shown_by_cell = cell
+            bundle: dict[str, Any] = self._repr_mimebundle_()
+            display(bundle, raw=True)
+
+    def __repr__(self) -> str:
+        return "<A Klondike board. Run this cell in JupyterLab to play on it.>"

@@ -1,0 +1,100 @@
+"""play(): from a few keywords to a board in the notebook."""
+
+from dataclasses import fields, replace
+from difflib import get_close_matches
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from klondike_edu.display.board import dealing, watching
+from klondike_edu.display.board.board import Board
+from klondike_edu.display.board.keeper import marks
+from klondike_edu.display.board.session import Session
+from klondike_edu.model.game import Game
+from klondike_edu.model.rules import Rules
+from klondike_edu.players.guard import Mishap
+from klondike_edu.players.player import Player
+from klondike_edu.storage.records import is_ordinary
+
+RULES = [field.name for field in fields(Rules)]
+KEYWORDS = ["deal", *RULES, "rules", "player", "winnable", "four_colors", "xray"]
+
+
+class CannotPlay(ValueError):
+    """play() was asked for something that it can't do. The message says what."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"Can't play. {self}"]  # In a notebook, this shows in place of a traceback.
+
+
+def play(
+    game: Game | None = None,
+    *,
+    deal: int | None = None,
+    rules: Rules | None = None,
+    player: Player | None = None,
+    winnable: bool = False,
+    four_colors: bool = False,
+    xray: bool = False,
+    **settings: Any,
+) -> Board:
+    """Show a board to play on, and return it. `board.game` is its game.
+
+    play()                               any deal
+    play(deal=7, draw=3)                 any field of Rules is a keyword
+    play(table_pile=MyPile)              by the rules of your own class
+    play(Game.from_position(text))       a game that you have made
+    play(deal=7, player=GreedyPlayer())  watch a player
+    play(winnable=True)                  only deals that the solver can win
+    play(four_colors=True)               a colour for each suit
+    play(xray=True)                      show the calls behind each move
+    """
+    try:
+        _check(game, deal, rules, player, settings)
+        fresh, remark = game is None, ""
+        if game is None:
+            rules, number = replace(rules or Rules(), **settings), deal
+            if winnable and deal is None:
+                number, remark = dealing.find_winnable(rules)
+            game = dealing.deal_game(number, rules)
+        session = Session(game)
+        session.winnable_only = bool(winnable)
+        session.say(remark)
+        if player is not None:
+            marks(game).exhibition |= fresh
+            watching.watch_player(session, player)
+        elif fresh and is_ordinary(game) and not xray:
+            dealing.offer_to_resume(session, deal)
+    except (ValueError, Mishap) as error:
+        raise CannotPlay(str(error)) from None
+    board = Board(session, player, bool(xray), bool(four_colors))
+    if get_ipython() is not None:
+        display(board)
+    return board
+
+
+def _check(
+    game: object, deal: object, rules: object, player: object, settings: dict[str, Any]
+) -> None:
+    for name in settings:
+        if name not in RULES:
+            close = get_close_matches(name.lower(), KEYWORDS, n=1)
+            way_out = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(KEYWORDS)}."
+            raise ValueError(f"play has no keyword {name!r}. {way_out}")
+    if game is not None and not isinstance(game, Game):
+        raise ValueError(
+            f"play takes a Game, not {repr(game)[:60]}. Give anything else its keyword, as in "
+            "play(deal=7) or play(table_pile=MyPile). For a puzzle: play(Game.from_position(text))."
+        )
+    if game is not None and (settings or deal is not None or rules is not None):
+        raise ValueError(
+            "A game already has its deal and rules. Pass the game alone, or make it with the "
+            "rules that you want: Game(deal=7, rules=Rules(draw=3))."
+        )
+    if rules is not None and not isinstance(rules, Rules):
+        raise ValueError(f"rules must be a Rules object, like Rules(draw=3), not {rules!r}.")
+    if player is not None and (isinstance(player, type) or not hasattr(player, "choose")):
+        raise ValueError(
+            f"player must be a Player object, with brackets as in GreedyPlayer(), not {player!r}."
+        )

@@ -1,0 +1,196 @@
+"""What unfolds from the toolbar: the settings, the best scores, and whom to watch."""
+
+from dataclasses import replace
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from klondike_edu.display.board import advice, dealing, watching
+from klondike_edu.display.board.controls import box, button
+from klondike_edu.display.board.keeper import clock_text
+from klondike_edu.display.board.session import Action, Session
+from klondike_edu.display.board.table import Table
+from klondike_edu.model.rules import Rules
+from klondike_edu.players.greedy import GreedyPlayer
+from klondike_edu.players.player import Player, RandomPlayer
+from klondike_edu.players.smart import SmartPlayer
+from klondike_edu.storage import records
+from klondike_edu.storage.files import StorageError
+from klondike_edu.storage.saved_games import SCORINGS, own_classes
+
+ROWS_SHOWN = 10
+
+
+class Panels:
+    """At most one is open. It is built as it opens, so a folded panel costs nothing."""
+
+    def __init__(self, session: Session, table: Table, player: Player | None) -> None:
+        self._session, self._table, self._player = session, table, player
+        self._open: str | None = None
+        self._rules_shown = session.next_rules
+        self._file_name = "my-game.json"
+        self.widget = box("panel")
+
+    def toggle(self, name: str) -> None:
+        self._session.run(lambda: self._show(None if name == self._open else name))
+
+    def close(self) -> None:
+        self._show(None)
+
+    def refresh(self) -> None:
+        if self._open and self._rules_shown != self._session.next_rules:
+            self._show(self._open)
+
+    def _show(self, name: str | None) -> None:
+        builders = {"Settings": self._settings, "Scores": self._scores, "Watch": self._watch}
+        old = self.widget.children
+        self._open, self._rules_shown = name, self._session.next_rules
+        self.widget.children = builders[name]() if name else ()
+        for child in old:
+            _close(child)
+
+    def _button(self, label: str, action: Action) -> widgets.Button:
+        def act_and_fold() -> None:
+            action()
+            self.close()
+
+        return button(label, partial(self._session.run, act_and_fold))
+
+    def _settings(self) -> list[widgets.Widget]:
+        session, rules = self._session, self._session.next_rules
+        redeals = sorted({*range(11), rules.redeals or 0})
+        scorings = [(name.title(), scoring) for name, scoring in SCORINGS.items()]
+        if "scoring" in own_classes(rules):
+            scorings.insert(0, (type(rules.scoring).__name__, rules.scoring))
+        flip = widgets.Checkbox(rules.auto_flip, description="Automatic flip", indent=False)
+        flip.observe(lambda change: self._set_rule("auto_flip", change.new), "value")
+        winnable = widgets.Checkbox(
+            session.winnable_only, description="Winnable deals only", indent=False
+        )
+        winnable.observe(lambda change: self._set_winnable_only(change.new), "value")
+        colors = widgets.Checkbox(self._table.four_colors, description="Four colours", indent=False)
+        colors.observe(lambda change: setattr(self._table, "four_colors", change.new), "value")
+        deal = widgets.Text(str(session.game.deal or ""), description="Deal number")
+        file = widgets.Combobox(value=self._file_name, options=_json_files(), description="File")
+        file.observe(lambda change: setattr(self, "_file_name", change.new), "value")
+        return [
+            box(
+                "column",
+                self._choice("draw", "Cards per draw", [(str(n), n) for n in range(1, 25)]),
+                self._choice(
+                    "redeals", "Redeals", [("No limit", None), *((str(n), n) for n in redeals)]
+                ),
+                self._choice("jokers", "Cards", [("52", 0), ("54, with jokers", 2)]),
+                self._choice("scoring", "Scoring", scorings),
+            ),
+            box("column", flip, winnable, colors),
+            box(
+                "row",
+                deal,
+                self._button("Deal", lambda: dealing.new_game(session, _number(deal.value))),
+            ),
+            box(
+                "row",
+                file,
+                self._button("Save", lambda: dealing.save(session, file.value)),
+                self._button("Load", lambda: dealing.load(session, file.value)),
+            ),
+        ]
+
+    def _choice(self, rule: str, label: str, options: list[tuple[str, Any]]) -> widgets.Dropdown:
+        values = [value for _, value in options]
+        menu = widgets.Dropdown(
+            options=[text for text, _ in options],
+            index=values.index(getattr(self._session.next_rules, rule)),
+            description=label,
+        )
+        menu.observe(lambda change: self._set_rule(rule, values[change.new]), "index")
+        return menu
+
+    def _set_rule(self, rule: str, value: Any) -> None:
+        self._rules_shown = rules = replace(self._session.next_rules, **{rule: value})
+        self._session.run(lambda: dealing.change_rules(self._session, rules))
+
+    def _set_winnable_only(self, wanted: bool) -> None:
+        session = self._session
+        session.winnable_only = wanted
+        if wanted:
+            text = "Each new game will be one that the solver can win."
+            offers: dict[str, Action] = {"Deal one now": lambda: dealing.new_game(session)}
+            session.run(lambda: session.say(text, offers=offers))
+
+    def _scores(self) -> list[widgets.Widget]:
+        return [widgets.HTML(scores_html(self._session.game.rules))]
+
+    def _watch(self) -> list[widgets.Widget]:
+        session = self._session
+        players = [SmartPlayer(), GreedyPlayer(), RandomPlayer()]
+        if self._player is not None:
+            players = [self._player, *(p for p in players if type(p) is not type(self._player))]
+        choices: list[tuple[str, Action]] = [
+            (type(player).__name__, partial(watching.watch_player, session, player))
+            for player in players
+        ]
+        choices.append(("The solver", lambda: advice.can_i_win(session, watch=True)))
+        return [
+            box(
+                "column",
+                widgets.Label("Play on from here (no best score):"),
+                *(self._button(label, action) for label, action in choices),
+                widgets.Label("From the first move:"),
+                self._button("Replay this game", lambda: watching.replay(session)),
+            )
+        ]
+
+
+def scores_html(rules: Rules) -> str:
+    if own_classes(rules):
+        return "<p>Games on your own classes stay out of the best scores.</p>"
+    try:
+        tables = {"scores": records.best_scores(rules), "times": records.best_times(rules)}
+    except StorageError as error:
+        return f"<p>{escape(str(error))}</p>"
+    redeals = "any number of" if rules.redeals is None else rules.redeals
+    html = (
+        f"<p>Drawing {rules.draw}, {redeals} redeals, {52 + rules.jokers} cards, "
+        f"{type(rules.scoring).__name__.removesuffix('Scoring').lower()} scoring"
+        f"{'' if rules.auto_flip else ', no automatic flip'}.</p>"
+    )
+    if not tables["scores"]:
+        return f"{html}<p>No wins under these rules yet.</p>"
+    for title, wins in tables.items():
+        rows = "".join(
+            f"<tr><td>{win.score:,}<td>{clock_text(win.seconds)}<td>{win.deal}<td>{win.date}"
+            for win in wins[:ROWS_SHOWN]
+        )
+        html += f"<table><caption>Best {title}</caption><tr><th>Score<th>Time<th>Deal<th>Date{rows}"
+        html += "</table>"
+    return html
+
+
+def _number(text: str) -> int:
+    try:
+        return int(text.replace(",", "").replace(" ", "").removeprefix("#"))
+    except ValueError:
+        raise ValueError(f"A deal is a whole number, such as 7, not {text[:30]!r}.") from None
+
+
+def _json_files() -> list[str]:
+    try:
+        return sorted(path.name for path in Path().glob("*.json"))[:100]
+    except OSError:
+        return []
+
+
+def _close(widget: widgets.Widget) -> None:
+    """A widget lives on, in Python and in the browser, until it and its parts are closed."""
+    parts = [*getattr(widget, "children", ()), widget.layout, getattr(widget, "style", None)]
+    widget.close()
+    for part in parts:
+        if isinstance(part, widgets.DOMWidget):
+            _close(part)
+        elif part is not None:
+            part.close()

@@ -1,0 +1,51 @@
+"""A game as plain data for the browser, which knows no rule and is never told a hidden card."""
+
+from typing import Any
+
+from klondike_edu.model.cards import Card
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import Draw, Move, Redeal, Transfer
+from klondike_edu.model.piles import CardPile
+
+Data = dict[str, Any]
+MOST_FANNED = 3
+
+
+def describe_piles(game: Game, ask_piles: bool = True) -> Data:
+    """For each pile: how many cards lie face down, those face up, and which may be picked up.
+
+    Without `ask_piles` every face-up card may be tried, and the move will tell.
+
+    >>> describe_piles(Game.from_position("table1: [4C] 9S 8H"))["table1"]
+    {'down': 1, 'up': ['9S', '8H'], 'loose': ['9S', '8H']}
+    """
+    return {pile.name: _describe(pile, ask_piles) for pile in game.piles}
+
+
+def describe_game(game: Game) -> Data:
+    return {
+        "deal": game.deal,
+        "moves": game.move_count,
+        "seconds": game.elapsed,
+        "running": game.clock.running,
+        "paused": game.paused,
+        "won": game.won,
+        "redeals": game.redeals_left,
+        "canRedeal": Redeal().refusal(game) is None,
+        "fan": min(game.rules.draw, MOST_FANNED),
+    }
+
+
+def highlight(move: Move, game: Game) -> Data:
+    """The card and the pile to light up for a move."""
+    if isinstance(move, Transfer):
+        return {"card": move.card.code, "pile": move.target}
+    pile = game.deck_pile if isinstance(move, Draw | Redeal) else move.piles(game)[0]
+    return {"card": None, "pile": pile.name}
+
+
+def _describe(pile: CardPile, ask_pile: bool) -> Data:
+    up = [card.code for card in pile.face_up if isinstance(card, Card)]
+    starts = {run[0].code for run in pile.runs() if run} if ask_pile else set(up)
+    loose = [code for code in up if code in starts]
+    return {"down": len(pile.cards) - len(up), "up": up, "loose": loose}

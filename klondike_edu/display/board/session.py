@@ -1,0 +1,222 @@
+"""The game on a board, and what the board is saying about it."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from klondike_edu.display.board import scene
+from klondike_edu.display.board.keeper import Autosave, clock_text, count_win, marks
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import IllegalMove
+from klondike_edu.players.guard import Mishap, Printed, guarded
+from klondike_edu.storage.saved_games import own_classes
+
+if TYPE_CHECKING:
+    from klondike_edu.display.board.watching import Show
+
+Result = TypeVar("Result")
+Action = Callable[[], object]
+Tone = Literal["plain", "good", "refusal", "fault", "busy"]
+
+STUDENT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str = ""
+    tone: Tone = "plain"
+    offers: dict[str, Action] = field(default_factory=dict)  # Buttons, by their labels.
+    lit: scene.Data | None = None
+
+
+class Session:
+    """Everything that a board does goes through `run`, which ends by showing the outcome."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.message = Message()  # Lasts until the game changes.
+        self.notice = Message()  # Lasts while it is true: the game is stuck, or can be finished.
+        self.show: Show | None = None
+        self.next_rules = game.rules  # What the settings say.
+        self.winnable_only = False
+        self.autosave = Autosave()
+        self.scene: scene.Data = {}
+        self.revision = 0  # Goes up whenever cards move.
+        self.changed_at: dict[str, int] = {}  # The revision in which each pile last changed.
+        self.dealt_at = 0
+        self.settled_at = -1
+        self.looped = False  # A student's class has run for too long, so ask it only for moves.
+        self.on_refresh: Callable[[bool], None] = lambda by_code: None
+        self.recording: Callable[[], contextlib.AbstractContextManager[object]]
+        self.recording = contextlib.nullcontext
+        self.lock = threading.RLock()  # JupyterLab may run a click while a cell is running.
+        self._running = False
+        self.printed = Printed()  # By a student's code, during the last action.
+        self._said = 0
+        self._win_news: str | None = None
+        self._adopt(game)
+        self.refresh()
+
+    def run(self, action: Action, *, unasked: bool = False) -> None:
+        """Do something, and say what went wrong: an error in a widget's handler shows nowhere."""
+        with self.lock:
+            self._running = True
+            if not unasked:  # What a timer asks for must not wipe what is being read.
+                self.printed = Printed()
+            try:
+                action()
+            except Mishap as mishap:
+                self.say(str(mishap), "fault")
+            except ValueError as error:
+                self.say(str(error), "refusal")
+            except Exception as error:
+                self.say(f"Something went wrong. {type(error).__name__}: {error}", "fault")
+            finally:
+                self._running = False
+                self.refresh()
+
+    def say(self, text: str, tone: Tone = "plain", offers: dict[str, Action] | None = None) -> None:
+        self.tell(Message(text, tone, offers or {}))
+
+    def tell(self, message: Message) -> None:
+        self.message = message
+        self._said += 1
+        if message.tone == "busy":
+            self.refresh()
+
+    def clear(self) -> None:
+        self.message, self.notice, self.settled_at = Message(), Message(), -1
+
+    @property
+    def offers(self) -> dict[str, Action]:
+        return self.message.offers or self.notice.offers
+
+    def change(self, action: Action) -> None:
+        """Make a move, undo or redo. If a student's class fails, the game stays as it was."""
+        moves_before = self.game.move_count
+        put_back = self._keep_piles()
+        try:
+            with self.recording():
+                guarded(action, STUDENT_SECONDS, allow=(IllegalMove,), printed=self.printed)
+        except BaseException as error:
+            if self.game.move_count == moves_before:  # Otherwise it was an observer that failed.
+                put_back()
+            reason = error.args[0] if isinstance(error, IllegalMove) and error.args else "?"
+            if not (isinstance(reason, str) and reason.strip()):
+                raise IllegalMove(
+                    f"Your refusal method returned {repr(reason)[:60]}. It must return None to "
+                    "take the cards, or a sentence that says why not."
+                ) from None
+            raise
+
+    def ask(self, question: Callable[[], Result]) -> Result:
+        """Work something out from the game, under guard if a student's class has a part in it."""
+        if not own_classes(self.game.rules):
+            return question()
+        put_back = self._keep_piles()
+        try:
+            return guarded(question, STUDENT_SECONDS)
+        except Mishap as mishap:
+            self.looped |= mishap.kind == "loop"
+            raise
+        finally:
+            put_back()
+
+    def replace_game(self, game: Game) -> None:
+        self.autosave.now()
+        self.game.unsubscribe(self._game_changed)
+        self.show = None
+        self.clear()
+        self._adopt(game)
+
+    def mark_dealt(self) -> None:
+        """The cards are laid out anew, so no move that is still on its way is meant for them."""
+        self.revision += 1
+        self.dealt_at = self.revision
+
+    def refresh(self, by_code: bool = False) -> None:
+        """Describe the game afresh, and have the board show it."""
+        game = self.game
+        piles = self._describe_piles()
+        score = self._score()
+        if problem := self.autosave.take_problem():
+            self.say(f"{self.message.text} {problem}".strip(), "fault", self.message.offers)
+        message = self.message if self.message.text else self.notice
+        if game.won and self._win_news is None:
+            self._win_news = count_win(game)
+        if game.won and not message.text:
+            won = f"You won in {clock_text(game.elapsed)}, with a score of {score}."
+            message = Message(f"{won} {self._win_news}".strip(), "good")
+        printed = self.printed.getvalue().strip()[:300]
+        self.scene = scene.describe_game(game) | {
+            "piles": piles,
+            "score": score,
+            # When to ask for the score again. The kit's own changes only every ten seconds.
+            "scoreEvery": 1 if "scoring" in own_classes(game.rules) else 10,
+            "revision": self.revision,
+            "settled": self.settled_at == self.revision,
+            "dealtAt": self.dealt_at,
+            "message": f"{message.text}\nPrinted: {printed}".strip() if printed else message.text,
+            "tone": message.tone,
+            "said": self._said,
+            "lit": message.lit,
+            "stepAfter": self.show.pause_ms if self.show and self.show.playing else None,
+        }
+        self.on_refresh(by_code)
+
+    def _adopt(self, game: Game) -> None:
+        self.game, self.looped, self._win_news = game, False, None
+        self.mark_dealt()
+        marks(game)  # Notes whether it was won before it came here.
+        game.subscribe(self._game_changed)
+
+    def _game_changed(self, game: Game) -> None:
+        with self.lock:
+            self.message, self.settled_at = Message(), -1
+            if game.won or game.paused or not game.move_count:
+                self.notice = Message()
+            if not game.won:
+                self._win_news = None
+            if not (game.move_count or game.paused or game.can_redo or game.won):
+                marks(game).counted = False  # After a restart, the deal is there to win again.
+            self.autosave.soon(game)
+            if not self._running:
+                self.printed = Printed()
+                self.refresh(by_code=True)
+
+    def _keep_piles(self) -> Action:
+        """A function that puts the piles back as they are now, whatever a student's class does."""
+        piles = self.game.piles if own_classes(self.game.rules) else ()
+        copies = [(pile, pile.copy()) for pile in piles]
+
+        def put_back() -> None:
+            for pile, copy in copies:
+                pile.restore(copy)
+
+        return put_back
+
+    def _describe_piles(self) -> scene.Data:
+        piles = self._try(lambda: scene.describe_piles(self.game))
+        piles = piles or scene.describe_piles(self.game, ask_piles=False)
+        before = self.scene.get("piles", {})
+        if changed := [name for name, pile in piles.items() if pile != before.get(name)]:
+            self.revision += 1
+            self.changed_at |= dict.fromkeys(changed, self.revision)
+        return piles
+
+    def _score(self) -> str:
+        if "scoring" not in own_classes(self.game.rules):
+            return f"{self.game.score:,}"
+        return self._try(lambda: str(self.game.score)[:20]) or "?"
+
+    def _try(self, question: Callable[[], Result]) -> Result | None:
+        try:
+            return None if self.looped else self.ask(question)
+        except Mishap as mishap:
+            if self.message.tone != "fault":
+                self.say(str(mishap), "fault", self.message.offers)
+            return None

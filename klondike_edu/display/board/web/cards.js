@@ -1,0 +1,161 @@
+// Draws the piles and cards, and lets each card travel from where it was to where it is.
+
+import { PILES, TOP_ROW, columnOf, layOut } from "./layout.js";
+import { cardWords, pileLabel } from "./words.js";
+
+const TRAVEL = { duration: 200, easing: "cubic-bezier(.2, .8, .3, 1)", fill: "backwards" };
+const TURN = [{ scale: "0.05 1.04" }, { scale: "1 1" }];
+const DECK_SIGNS = `
+  <path class="k-again" d="M68 56a23 23 0 1 0 5 16M70 40v18H52"/>
+  <path class="k-spent" d="M33 53l34 34M67 53L33 87"/>`;
+
+export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export function make(className, parent, tag = "div") {
+  const element = Object.assign(document.createElement(tag), { className });
+  parent.append(element);
+  return element;
+}
+
+// Even a write that changes nothing makes the browser work, so these look first.
+export function setAttribute(element, name, value) {
+  if (value === null) element.removeAttribute(name);
+  else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export class Cards {
+  // `id` starts every element id, because a page may hold many boards.
+  constructor(root, id) {
+    this.id = id;
+    this.element = make("k-table", root);
+    this.gauge = make("k-gauge", root); // The style sheet gives it the size there is room for.
+    this.piles = Object.fromEntries(PILES.map((name) => [name, this.makePile(name)]));
+    this.cards = new Map(); // By code, or for a face-down card by its pile and place.
+    this.lifted = new Set(); // Cards in the hand, which stay where the hand has put them.
+  }
+
+  makePile(name) {
+    const pile = make("k-pile", this.element);
+    pile.id = `${this.id}-at-${name}`;
+    pile.dataset.pile = name;
+    pile.setAttribute("role", "group");
+    const suit = `<use href="#${this.id}-suit-${name}"/>`;
+    const sign = name === "deck" ? DECK_SIGNS : TOP_ROW[name] > 1 ? suit : "";
+    make("k-slot", pile).innerHTML = `<svg viewBox="0 0 100 140" aria-hidden="true">${sign}</svg>`;
+    return pile;
+  }
+
+  makeCard(key, code) {
+    const card = document.createElement("div");
+    card.className = code ? "k-card" : "k-card k-back";
+    card.id = `${this.id}-at-${key}`;
+    const face = `<use href="#${this.id}-${code ?? "back"}"/>`;
+    card.innerHTML = `<svg viewBox="0 0 100 140" aria-hidden="true">${face}</svg>`;
+    if (code) {
+      card.setAttribute("role", "img");
+      card.setAttribute("aria-label", cardWords(code));
+    }
+    this.cards.set(key, card);
+    return card;
+  }
+
+  draw(scene, size, { still = false } = {}) {
+    const before = this.scene;
+    const dealing = scene.dealtAt !== before?.dealtAt;
+    const layout = layOut(scene, size.width, size.height);
+    Object.assign(this, { scene, size, layout });
+    const sizes = `height:${layout.height}px;--k-width:${layout.cardWidth}px`;
+    setAttribute(this.element, "style", sizes);
+    const unused = new Set(this.cards.keys());
+    for (const name of PILES) {
+      const [pile, place] = [this.piles[name], layout.piles[name]];
+      setAttribute(pile, "style", `left:${place.x}px;top:${place.y}px;height:${place.depth}px`);
+      setAttribute(pile, "aria-label", pileLabel(name, scene.piles[name], scene));
+      let previous = pile.firstChild;
+      place.spots.forEach((spot, index) => {
+        const key = spot.code ?? `${name}-${index}`;
+        const card = this.cards.get(key) ?? this.makeCard(key, spot.code);
+        const from = dealing ? layout.piles.deck : (card.at ?? this.origin(name, spot, before));
+        const turns = spot.code && !card.at && !dealing && !spot.buried && from !== undefined;
+        if (previous.nextSibling !== card) previous.after(card);
+        previous = card;
+        unused.delete(key);
+        this.place(card, name, spot);
+        if (this.lifted.has(card)) return;
+        const delay = dealing && !(name in TOP_ROW) ? 70 * index + 25 * columnOf(name) : 0;
+        if (!still && !calm()) this.travel(card, from, turns, delay);
+        card.at = card.home;
+      });
+    }
+    for (const key of unused) this.retire(key);
+    this.piles.deck.classList.toggle("k-no-redeal", !scene.canRedeal);
+  }
+
+  redraw() {
+    this.draw(this.scene, this.size);
+  }
+
+  // Where a card that was not on show comes from: null to turn over where it lies.
+  origin(name, spot, before) {
+    const grew = (pile) => this.scene.piles[pile].down - before.piles[pile].down;
+    if (name === "deck") return before.piles.deck.down ? undefined : this.layout.piles.discard;
+    if (name === "discard" && grew("deck") < 0) return spot.buried ? undefined : this.layout.piles.deck;
+    return grew(name) < 0 ? null : undefined;
+  }
+
+  place(card, name, spot) {
+    const pile = this.layout.piles[name];
+    card.home = { x: pile.x + spot.x, y: pile.y + spot.y };
+    card.style.left = `${spot.x}px`;
+    card.style.top = `${spot.y}px`;
+    setAttribute(card, "data-card", spot.code && !spot.buried ? spot.code : null);
+    setAttribute(card, "aria-hidden", spot.code && !spot.buried ? null : "true");
+    card.classList.toggle("k-loose", this.scene.piles[name].loose.includes(spot.code));
+    if (!this.lifted.has(card)) {
+      card.style.translate = "";
+      card.classList.toggle("k-lifted", false);
+    }
+  }
+
+  travel(card, from, turns, delay) {
+    if (turns) card.animate(TURN, TRAVEL);
+    const [x, y] = from ? [from.x - card.home.x, from.y - card.home.y] : [0, 0];
+    if (!x && !y) return;
+    const flight = card.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { ...TRAVEL, delay });
+    // Only a card that changes place flies over the others, not one whose pile is closing up.
+    if (x && !delay && Math.abs(x) + Math.abs(y) > this.layout.cardWidth * 0.6) {
+      card.classList.add("k-flying");
+      flight.onfinish = () => card.classList.remove("k-flying");
+    }
+  }
+
+  retire(key) {
+    this.lifted.delete(this.cards.get(key));
+    this.cards.get(key).remove();
+    this.cards.delete(key);
+  }
+
+  // A card with all that lies on it.
+  run(name, code) {
+    const { up } = this.scene.piles[name];
+    const codes = up.includes(code) ? up.slice(up.indexOf(code)) : [];
+    return codes.map((each) => this.cards.get(each)).filter(Boolean);
+  }
+
+  // The element that stands for a pile: its top card, or its empty place.
+  top(name) {
+    return this.piles[name].lastChild;
+  }
+
+  // Give a class to these elements and to no others.
+  mark(className, elements) {
+    for (const element of this.element.querySelectorAll(`.${className}`)) {
+      if (!elements.includes(element)) element.classList.remove(className);
+    }
+    for (const element of elements) element?.classList.toggle(className, true);
+  }
+}

@@ -1,0 +1,99 @@
+// Playing by keyboard, and keeping those keys away from the notebook.
+
+import { setAttribute } from "./cards.js";
+import { PILES, TABLE_ROW, TOP_ROW, columnOf } from "./layout.js";
+import { KEYS_HELP } from "./words.js";
+
+const REQUESTS = { d: "deck", u: "undo", z: "undo", r: "redo", y: "redo", h: "hint", p: "pause", f: "finish" };
+
+// To JupyterLab, `d d` means "delete this cell". Only Save and Run may reach it from a board.
+export function shield(event) {
+  const save = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+  const run = event.shiftKey && event.key === "Enter";
+  if (!save && !run) event.stopPropagation();
+  return !save && !run;
+}
+
+export class Keyboard {
+  constructor(root, cards, hand, signal) {
+    // The cursor is on a pile, `depth` cards below its top.
+    Object.assign(this, { root, cards, hand, pile: "deck", depth: 0 });
+    const onKey = (event) => shield(event) && this.press(event) && event.preventDefault();
+    root.addEventListener("keydown", onKey, { signal });
+    root.addEventListener("pointerdown", () => root.classList.remove("k-keys"), { signal });
+    root.addEventListener("keyup", (event) => event.key === "Tab" && this.help(), { signal });
+  }
+
+  // Returns whether the key meant something here.
+  press(event) {
+    const { hand } = this;
+    // On a Greek or Russian keyboard, a letter is known by where its key is.
+    const latin = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace(/^Key/, "");
+    const key = latin.toLowerCase();
+    if (event.altKey) return false;
+    if (event.ctrlKey || event.metaKey) {
+      if (key !== "z" && key !== "y") return false;
+      hand.link.send(key === "y" || event.shiftKey ? "redo" : "undo");
+    } else if (Object.hasOwn(REQUESTS, key)) {
+      hand.link.send(REQUESTS[key]);
+    } else if (key === "?") {
+      this.help();
+    } else if (key === "escape") {
+      hand.hold(null);
+    } else if (this.steer(key)) {
+      this.root.classList.add("k-keys");
+      this.show();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  steer(key) {
+    const { hand } = this;
+    const along = (step) => PILES.at((PILES.indexOf(this.pile) + step) % PILES.length);
+    if (key === "arrowleft") this.go(along(-1));
+    else if (key === "arrowright") this.go(along(1));
+    else if (key === "arrowup") this.climb(1);
+    else if (key === "arrowdown") this.climb(-1);
+    else if (key === "enter" || key === " ") hand.choose(this.pile, this.code);
+    else if (key === "s") {
+      if (hand.held || this.code) hand.move(hand.held ?? { pile: this.pile, code: this.code });
+    } else if (/^[1-7]$/.test(key)) this.go(`table${key}`);
+    else return false;
+    return true;
+  }
+
+  get loose() {
+    return this.cards.scene.piles[this.pile].loose;
+  }
+
+  get code() {
+    return this.loose.at(-1 - this.depth);
+  }
+
+  go(pile) {
+    Object.assign(this, { pile, depth: 0 });
+  }
+
+  // Up or down a run, and past its end to the other row.
+  climb(step) {
+    const depth = this.depth + step;
+    const column = columnOf(this.pile);
+    if (!this.hand.held && depth >= 0 && depth < this.loose.length) this.depth = depth;
+    else if (step < 0 && this.pile in TOP_ROW) this.go(TABLE_ROW[column]);
+    else if (step > 0) this.go(Object.keys(TOP_ROW).findLast((name) => TOP_ROW[name] <= column));
+  }
+
+  show() {
+    if (!this.code) this.depth = 0;
+    const card = this.cards.cards.get(this.code);
+    this.cards.mark("k-cursor", [card ?? this.cards.top(this.pile)]);
+    setAttribute(this.root, "aria-activedescendant", (card ?? this.cards.piles[this.pile]).id);
+  }
+
+  help() {
+    this.root.classList.add("k-keys");
+    this.hand.voice.say(KEYS_HELP);
+  }
+}

@@ -1,0 +1,169 @@
+// One view of a board. Python sends the scene, and this shows it and reports what the player does.
+
+import { Cards, make } from "./cards.js";
+import { Hand } from "./hand.js";
+import { Keyboard, shield } from "./keyboard.js";
+import { PILES } from "./layout.js";
+import { Link } from "./link.js";
+import { Banner, Figures, Voice } from "./panel.js";
+import { Pointer } from "./pointer.js";
+import { celebrate } from "./win.js";
+import { KEYS_HELP, cardWords, pileWords } from "./words.js";
+
+const LULL_MS = 300;
+const SILENCE =
+  "Python isn't answering. If a cell is running, your moves will be made when it ends. " +
+  "If the kernel was restarted, run this cell again.";
+
+class BoardView {
+  constructor(model, el, signal) {
+    const id = `k${Math.random().toString(36).slice(2, 10)}`;
+    const root = make("klondike-board", el);
+    Object.assign(this, { model, root, signal, size: null, onScreen: false });
+    root.tabIndex = 0;
+    root.setAttribute("role", "application");
+    root.setAttribute("aria-label", `Klondike. ${KEYS_HELP}`);
+    // Ids of its own, so that this board never draws from another that is hidden or has gone.
+    make("k-art", root).innerHTML = model.get("art").replace(/(id=["']|#)k-/g, `$1${id}-`);
+    this.figures = new Figures(root);
+    this.cards = new Cards(root, id);
+    this.banner = new Banner(this.cards.element);
+    this.voice = new Voice(root);
+    this.link = new Link(model, id, () => this.silence());
+    this.hand = new Hand(this.cards, this.link, this.voice);
+    this.pointer = new Pointer(root, this.cards, this.hand, signal);
+    this.keyboard = new Keyboard(root, this.cards, this.hand, signal);
+    root.addEventListener("pointerdown", () => this.endParty?.(), { signal });
+    this.receive();
+    this.recolor();
+    this.observe();
+    this.link.sendQuietly("look"); // After a page reload, the scene's time is out of date.
+  }
+
+  observe() {
+    const sizes = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
+    const sight = new IntersectionObserver((entries) => {
+      this.onScreen = entries.at(-1).isIntersecting;
+      this.started ||= this.onScreen;
+      this.plan();
+    });
+    sizes.observe(this.cards.gauge);
+    sight.observe(this.root);
+    const clock = setInterval(() => this.tick(), 200);
+    this.signal.addEventListener("abort", () => {
+      [sizes, sight].forEach((observer) => observer.disconnect());
+      clearInterval(clock);
+      clearTimeout(this.timer);
+      this.link.close();
+      this.endParty?.();
+    });
+  }
+
+  resize({ width, height }) {
+    if (!width) return; // Its tab is hidden.
+    const first = !this.size;
+    this.size = { width, height };
+    this.draw({ still: !first });
+    if (first) this.joinControls();
+  }
+
+  // The buttons around the table are part of the board, so their keys must not leak either.
+  joinControls() {
+    const { root, signal } = this;
+    const frame = root.closest(".klondike-frame");
+    const onKey = (event) => shield(event) && event.key === "Escape" && fold();
+    const fold = () => frame.querySelector(".k-panel > *") && this.link.send("fold");
+    const onClick = ({ target, detail }) => {
+      if (!target.closest("button") || !target.closest(".k-game")) return;
+      this.link.send("look"); // Only this notices if the kernel has gone.
+      // A button that goes away or is disabled would drop the focus out of the board.
+      if (detail || !target.closest(".k-toolbar")) root.focus({ preventScroll: true });
+    };
+    frame?.addEventListener("keydown", onKey, { signal });
+    frame?.addEventListener("click", onClick, { signal });
+    if (frame) root.addEventListener("pointerdown", fold, { signal });
+  }
+
+  receive() {
+    const [before, scene] = [this.scene, this.model.get("scene")];
+    Object.assign(this, { scene, receivedAt: performance.now() });
+    this.link.receive(scene);
+    this.pointer.release(this.link.answered);
+    if (before && scene.revision !== before.revision) this.cardsMoved(before);
+    this.root.classList.toggle("k-paused", scene.paused);
+    this.root.classList.toggle("k-won", scene.won);
+    this.figures.show(scene, scene.seconds);
+    this.banner.show(scene);
+    this.voice.relay(scene);
+    if (this.size) this.draw();
+    if (!scene.won) this.endParty?.();
+    else if (this.size && before && !before.won && before.dealtAt === scene.dealtAt) {
+      this.endParty = celebrate(this.cards, this.model.get("art"));
+    }
+    this.plan();
+  }
+
+  // Let go of cards whose pile has changed, and tell a screen reader what is new.
+  cardsMoved(before) {
+    const [was, now] = [before.piles, this.scene.piles];
+    const changed = PILES.filter((name) => JSON.stringify(was[name]) !== JSON.stringify(now[name]));
+    if (changed.includes(this.hand.held?.pile)) this.hand.hold(null);
+    if (this.pointer.press?.code && changed.includes(this.pointer.press.pile)) this.pointer.cancel();
+    const news = changed
+      .filter((name) => now[name].up.length)
+      .map((name) => `${cardWords(now[name].up.at(-1))} on ${pileWords(name)}.`);
+    this.voice.whisper(news.join(" "));
+  }
+
+  draw(options) {
+    const { cards, scene } = this;
+    const { lit } = scene;
+    cards.draw(scene, this.size, options);
+    cards.mark("k-lit", lit ? [cards.cards.get(lit.card), cards.top(lit.pile)] : []);
+    this.keyboard.show();
+  }
+
+  // What to ask for next, if the player does nothing: a show's next move, or a look ahead.
+  plan() {
+    const { stepAfter, settled, revision } = this.scene;
+    const request = stepAfter !== null ? "step" : settled ? null : "settle";
+    const plan = this.started && `${request} ${revision} ${stepAfter}`;
+    if (plan === this.planned) return;
+    this.planned = plan;
+    clearTimeout(this.timer);
+    if (!plan || !request) return;
+    this.timer = setTimeout(() => {
+      this.planned = null;
+      this.link.sendQuietly(request);
+    }, stepAfter ?? LULL_MS);
+  }
+
+  tick() {
+    const { scene, link } = this;
+    if (!scene.running || !this.onScreen) return;
+    const seconds = scene.seconds + (performance.now() - this.receivedAt) / 1000;
+    const period = (time) => Math.floor(time / scene.scoreEvery);
+    this.figures.show(scene, seconds);
+    if (period(seconds) > period(scene.seconds) && !link.waiting) link.sendQuietly("look");
+  }
+
+  silence() {
+    this.voice.say(SILENCE, "silence");
+    this.pointer.release(Infinity);
+    if (this.size) this.draw();
+  }
+
+  recolor() {
+    this.root.classList.toggle("k-four-colors", this.model.get("four_colors"));
+  }
+}
+
+export default {
+  render({ model, el }) {
+    const ending = new AbortController();
+    const view = new BoardView(model, el, ending.signal);
+    model.on("change:scene", () => view.receive());
+    model.on("change:four_colors", () => view.recolor());
+    return () => ending.abort();
+  },
+};

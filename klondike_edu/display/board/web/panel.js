@@ -1,0 +1,63 @@
+// The words around the cards: the figures above, the message below, and the banner on top.
+
+import { make, setAttribute, setText } from "./cards.js";
+import { clockText } from "./words.js";
+
+const FIGURES = ["Deal", "Time", "Score", "Moves", "Redeals left"];
+
+export class Figures {
+  constructor(root) {
+    const row = make("k-figures", root);
+    this.values = FIGURES.map((name) => {
+      const figure = make("k-figure", row, "span");
+      figure.dataset.figure = name;
+      figure.append(`${name} `);
+      return make("", figure, "b");
+    });
+  }
+
+  show(scene, seconds) {
+    const { deal, score, moves, redeals } = scene;
+    const values = [deal ?? "–", clockText(seconds), score, moves, redeals ?? "∞"];
+    values.forEach((value, index) => setText(this.values[index], String(value)));
+  }
+}
+
+export class Voice {
+  constructor(root) {
+    this.line = make("k-message", root);
+    this.line.setAttribute("role", "status");
+    this.aside = make("k-unseen", root); // For what a sighted player can see on the table.
+    this.aside.setAttribute("aria-live", "polite");
+  }
+
+  // Python's message. A new text node makes a screen reader repeat what is said a second time.
+  relay({ message, tone, said, revision }) {
+    const news = `${said} ${message || revision}`;
+    if (news !== this.news || this.line.dataset.tone === "silence") this.say(message, tone);
+    this.news = news;
+  }
+
+  say(text, tone = "plain") {
+    if (text || this.line.textContent) this.line.replaceChildren(text);
+    setAttribute(this.line, "data-tone", tone);
+  }
+
+  whisper(text) {
+    this.aside.replaceChildren(text);
+  }
+}
+
+export class Banner {
+  constructor(table) {
+    this.element = make("k-banner", table);
+    this.title = make("k-banner-title", this.element);
+    this.detail = make("k-banner-detail", this.element);
+  }
+
+  show({ paused, won, score, seconds, moves }) {
+    const result = `Score ${score} · ${clockText(seconds)} · ${moves} move${moves === 1 ? "" : "s"}`;
+    setText(this.title, paused ? "Paused" : won ? "Won!" : "");
+    setText(this.detail, paused ? "Click here or press P to play on" : won ? result : "");
+  }
+}

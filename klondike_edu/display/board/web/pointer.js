@@ -1,0 +1,122 @@
+// Mouse, pen and touch: dragging, clicking and double-clicking.
+
+import { PILES } from "./layout.js";
+
+const DRAG_PIXELS = 5;
+const DOUBLE_MS = 500;
+
+export class Pointer {
+  constructor(root, cards, hand, signal) {
+    Object.assign(this, { root, cards, hand, press: null, lastClick: null, dropped: [] });
+    const on = (type, handler) => cards.element.addEventListener(type, handler, { signal });
+    on("pointerdown", (event) => this.down(event));
+    on("pointermove", (event) => this.owns(event) && this.drag(event));
+    on("pointerup", (event) => this.owns(event) && this.up(event));
+    on("pointercancel", (event) => this.owns(event) && this.cancel());
+    on("contextmenu", (event) => {
+      if (!this.press) return;
+      event.preventDefault(); // A finger that rests on a card wants no menu.
+      event.stopPropagation();
+    });
+  }
+
+  owns(event) {
+    return this.press?.id === event.pointerId;
+  }
+
+  down(event) {
+    if (event.button !== 0 || !event.isPrimary) return;
+    if (this.press) this.cancel();
+    this.root.focus({ preventScroll: true });
+    const pile = event.target.closest("[data-pile]")?.dataset.pile;
+    const code = event.target.closest("[data-card]")?.dataset.card;
+    const { pointerId: id, clientX: x, clientY: y } = event;
+    this.press = { id, x, y, pile, code, run: null };
+    this.cards.element.setPointerCapture(id);
+  }
+
+  drag(event) {
+    const { press, cards } = this;
+    const [x, y] = [event.clientX - press.x, event.clientY - press.y];
+    if (!press.run) {
+      const loose = cards.scene.piles[press.pile]?.loose.includes(press.code);
+      if (!loose || cards.scene.paused || Math.hypot(x, y) < DRAG_PIXELS) return;
+      this.hand.hold(null);
+      press.run = cards.run(press.pile, press.code);
+      for (const card of press.run) {
+        card.getAnimations().forEach((animation) => animation.finish());
+        card.classList.add("k-lifted");
+        cards.lifted.add(card);
+      }
+    }
+    for (const card of press.run) {
+      card.style.translate = `${x}px ${y}px`;
+      card.at = { x: card.home.x + x, y: card.home.y + y };
+    }
+    const target = this.target();
+    cards.mark("k-target", target ? [cards.top(target)] : []);
+  }
+
+  // The other pile that the dragged card covers most of.
+  target() {
+    const { piles, cardWidth, cardHeight } = this.cards.layout;
+    const { x, y } = this.press.run[0].at;
+    const overlap = (name) => {
+      const pile = piles[name];
+      const across = cardWidth - Math.abs(x - pile.x);
+      const down = Math.min(y + cardHeight, pile.y + pile.depth) - Math.max(y, pile.y);
+      return Math.max(across, 0) * Math.max(down, 0);
+    };
+    const best = PILES.reduce((one, other) => (overlap(other) > overlap(one) ? other : one));
+    return overlap(best) > 0 && best !== this.press.pile ? best : null;
+  }
+
+  up(event) {
+    const { press } = this;
+    const travelled = Math.hypot(event.clientX - press.x, event.clientY - press.y);
+    const target = press.run && this.target();
+    if (target) {
+      // The cards wait where they were dropped until Python has answered.
+      this.dropped.push({ run: press.run, number: this.hand.move(press, target) });
+      press.run = null;
+      return this.cancel();
+    }
+    this.cancel();
+    // A hand that slips a little during a click still means a click.
+    if (travelled < 3 * DRAG_PIXELS || press.pile === "deck") this.click(press, event.timeStamp);
+  }
+
+  click({ pile, code }, time) {
+    const { lastClick, hand } = this;
+    const { revision } = this.cards.scene;
+    const again = code && code === lastClick?.code && revision === lastClick.revision;
+    this.lastClick = { code, time, revision };
+    if (this.cards.scene.paused) {
+      hand.link.send("pause");
+    } else if (!pile) {
+      hand.hold(null);
+    } else if (again && time - lastClick.time < DOUBLE_MS) {
+      this.lastClick = null;
+      hand.move({ pile, code });
+    } else {
+      hand.choose(pile, code);
+    }
+  }
+
+  cancel() {
+    const { run } = this.press;
+    this.press = null;
+    this.cards.mark("k-target", []);
+    if (!run) return;
+    run.forEach((card) => this.cards.lifted.delete(card));
+    this.cards.redraw();
+  }
+
+  // Let go of the dropped cards whose requests, up to this number, are dealt with.
+  release(number) {
+    for (const drop of this.dropped) {
+      if (drop.number <= number) drop.run.forEach((card) => this.cards.lifted.delete(card));
+    }
+    this.dropped = this.dropped.filter((drop) => drop.number > number);
+  }
+}

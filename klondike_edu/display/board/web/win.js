@@ -1,0 +1,70 @@
+// The celebration: the cards leap from the suit piles and bounce away, leaving trails.
+
+import { calm, make } from "./cards.js";
+
+const SUIT_PILES = ["clubs", "diamonds", "hearts", "spades"];
+const TICK_MS = 1000 / 60;
+const TICKS_BETWEEN_CARDS = 14;
+
+// Returns a function that ends it.
+export function celebrate(cards, art) {
+  if (calm()) return () => {};
+  const { width, height, cardWidth, cardHeight, piles } = cards.layout;
+  const canvas = make("k-trails", cards.element, "canvas");
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  const waiting = SUIT_PILES.flatMap((name) =>
+    cards.scene.piles[name].up.map((code, place) => ({ code, place, name })),
+  ).sort((one, other) => other.place - one.place);
+  let [flying, ticks, last] = [[], -20, performance.now()];
+
+  async function launch({ code, name }) {
+    const image = await picture(code, art, cards);
+    const across = (2 + 4 * Math.random()) * (Math.random() < 0.75 ? -1 : 1);
+    flying.push({ image, x: piles[name].x, y: piles[name].y, across, down: -4 * Math.random() });
+  }
+
+  function tick() {
+    if (++ticks >= 0 && ticks % TICKS_BETWEEN_CARDS === 0 && waiting.length) launch(waiting.shift());
+    for (const card of flying) {
+      card.down += 0.55;
+      card.x += card.across;
+      card.y = Math.min(card.y + card.down, height - cardHeight);
+      if (card.y === height - cardHeight) card.down *= -0.78;
+      pen.drawImage(card.image, card.x, card.y, cardWidth, cardHeight);
+    }
+    flying = flying.filter(({ x }) => x > -cardWidth && x < width);
+  }
+
+  let frame = requestAnimationFrame(function animate(now) {
+    for (last = Math.max(last, now - 100); last < now; last += TICK_MS) tick();
+    const over = !waiting.length && !flying.length && ticks % TICKS_BETWEEN_CARDS > 10;
+    if (over) canvas.classList.add("k-over");
+    else frame = requestAnimationFrame(animate);
+  });
+  return () => {
+    cancelAnimationFrame(frame);
+    canvas.remove();
+  };
+}
+
+// A card as pixels, which are quick to stamp.
+async function picture(code, art, cards) {
+  const style = getComputedStyle(cards.element);
+  const colors = SUIT_PILES.map((suit) => [`--k-${suit}`, style.getPropertyValue(`--k-${suit}`)])
+    .filter(([, color]) => color)
+    .map((pair) => pair.join(":"));
+  const [width, height] = [cards.layout.cardWidth, cards.layout.cardHeight].map((length) =>
+    Math.round(length * devicePixelRatio),
+  );
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"
+      style="${colors.join(";")}">${art}<use href="#k-${code}"/></svg>`,
+  )}`;
+  await image.decode();
+  const stamp = Object.assign(document.createElement("canvas"), { width, height });
+  stamp.getContext("2d").drawImage(image, 0, 0);
+  return stamp;
+}
