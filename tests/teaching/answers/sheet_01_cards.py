@@ -1,0 +1,139 @@
+WRONG = {
+    "WinRecord": [
+        ("counts every game", ("self.played += 1\n        self.won", "self.won")),
+        ("counts the wins", ("self.won += 1", "self.won = 1")),
+        ("missing self", ("self.won = 0", "won = 0")),
+        ("misspelt method", ("__init__", "_init_")),
+        ("missing return", ("return self.played", "self.played")),
+        ("print for return", ("return self.played - self.won", "print(self.played - self.won)")),
+        ("attribute hides method", ("self.won = 0", "self.won = self.lost = 0")),
+        ("counts the losses", ("self.played - self.won", "self.won - self.played")),
+        (
+            "shared count",
+            """
+            class WinRecord:
+                def __init__(self):
+                    WinRecord.played = WinRecord.won = 0
+                def add_win(self):
+                    WinRecord.played += 1
+                    WinRecord.won += 1
+                def add_loss(self):
+                    WinRecord.played += 1
+                def lost(self):
+                    return self.played - self.won
+            """,
+        ),
+    ],
+    "TurnableCard": [
+        ("missing self", ("self.face_up = False", "face_up = False")),
+        ("missing self", ("turn_over(self)", "turn_over()")),
+        ("print for return", ('return self.label if self.face_up else "##"', "print(self.label)")),
+        ("the other side up", ("not self.face_up", "True")),
+        ("when it is face down", (' if self.face_up else "##"', "")),
+        ("must not change this one", ("self.label = label", "TurnableCard.label = label")),
+    ],
+    "next_in_suit": [
+        ("Rank", ("card.rank == Rank.KING", "False")),
+        ("Nothing comes after", ("return None", "return Card(Rank.ACE, card.suit)")),
+        ("A card needs a rank", ("Rank(card.rank + 1)", "card.rank + 1")),
+        ("After A♦ comes 2♦", ("card.suit", "Suit.CLUBS")),
+        ("After Q♣ comes K♣", ("== Rank.KING", ">= Rank.QUEEN")),
+        ("True for None", ("return None", "return False")),
+    ],
+    "Advice": [
+        ("not frozen", ("(frozen=True)", "")),
+        ("not a dataclass", ("@dataclass(frozen=True)", "")),
+        ("wrong attributes", ("card: Card\n    pile: str", "pile: str\n    card: Card")),
+        ("wrong attributes", ("card: Card", "card = Card")),
+        ("has to stay as it was", ("Move {self.card}", "{self.card}")),
+        ("no __str__", ("def __str__", "def text")),
+        ("are equal when", ("frozen=True", "frozen=True, eq=False")),
+        (
+            "dull parts kept",
+            ("pile: str", "pile: str\n    def __eq__(self, other): return str(self) == str(other)"),
+        ),
+    ],
+    "MyCard": [
+        ("is red", ("Suit.HEARTS, Suit.DIAMONDS", "Suit.HEARTS")),
+        ("both are", ("self.color() != top.color()", "self.suit != top.suit")),
+        ("both are", ("self.color() != top.color()", "self.color != top.color")),
+        ("exactly one rank lower", ("== top.rank - 1", "< top.rank")),
+        ("K♣ doesn't fit on A♦", ("self.rank == top.rank - 1", "self.rank % 13 == top.rank - 1")),
+        ("ace of clubs", ('"ace"', '"1"')),
+        ("not frozen", ("frozen=True", "unsafe_hash=True")),
+        ("no __hash__", ("(frozen=True)", "")),
+        ("are equal when", ("frozen=True", "frozen=True, eq=False")),
+        ("the kit's own", "class MyCard(Card):\n    pass"),
+    ],
+}
+
+RIGHT = {
+    "WinRecord": [
+        """
+        class WinRecord:
+            played = won = losses = 0
+            def add_win(self):
+                self.won = self.won + 1
+                self.played = self.won + self.losses
+            def add_loss(self):
+                self.losses = self.losses + 1
+                self.played = self.won + self.losses
+            def lost(self):
+                return self.losses
+        """
+    ],
+    "TurnableCard": [
+        """
+        @dataclass
+        class TurnableCard:
+            label: str
+            face_up: bool = False
+            def turn_over(this):
+                this.face_up = this.face_up == False
+            def __str__(this):
+                if this.face_up:
+                    return f"{this.label}"
+                return "##"
+        """
+    ],
+    "next_in_suit": [
+        """
+        def next_in_suit(c):
+            for rank in Rank:
+                if rank > c.rank:
+                    return Card(rank, c.suit)
+        """
+    ],
+    "Advice": [
+        """
+        import dataclasses
+
+        @dataclasses.dataclass(frozen=True, slots=True)
+        class Advice:
+            card: object
+            pile: "str"
+            def __str__(self):
+                return "Move " + str(self.card) + " to " + self.pile + "."
+        """
+    ],
+    "MyCard": [
+        """
+        class MyCard:
+            def __init__(self, rank, suit):
+                self._key = (rank, suit)
+            rank = property(lambda self: self._key[0])
+            suit = property(lambda self: self._key[1])
+            def color(self):
+                return self.suit.color
+            def fits_on(self, other):
+                return other.rank - self.rank == 1 and other.color() != self.color()
+            def __str__(self):
+                names = "ace 2 3 4 5 6 7 8 9 10 jack queen king".split()
+                return f"{names[self.rank - 1]} of {self.suit}"
+            def __eq__(self, other):
+                return self._key == other._key if isinstance(other, MyCard) else NotImplemented
+            def __hash__(self):
+                return hash(self._key)
+        """
+    ],
+}
