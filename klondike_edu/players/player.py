@@ -27,7 +27,7 @@ class RandomPlayer(Player):
 
     def __init__(self, seed: int = 0) -> None:
         self._random = random.Random(seed)
-        self._waiting = 0
+        self._waiting = -1
         self._idle_moves = 0
 
     def choose(self, view: View) -> Move | None:

@@ -1,15 +1,19 @@
 """Plays many deals at once, in as many processes as there are cores."""
 
 import contextlib
+import io
 import linecache
+import marshal
 import os
 import pickle
 import sys
 import sysconfig
+import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from itertools import islice
+from types import CodeType
 
 import cloudpickle
 import joblib
@@ -61,6 +65,7 @@ def simulate(
         with (
             progress_bar(name, len(numbers)) as bar,
             _same_hashes_in_every_worker(),
+            warnings.catch_warnings(action="ignore"),  # About games that an interrupt cut short.
             contextlib.closing(parallel(tasks)) as batches,  # Closing early ends the workers.
         ):
             for batch in batches:
@@ -97,14 +102,29 @@ def _pack(player: Player, rules: Rules) -> bytes:
         for name in filter(_is_the_students, names):
             cloudpickle.register_pickle_by_value(sys.modules[name])
             stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
-        return bytes(cloudpickle.dumps((player, rules)))
+        return _Pickler.dumps((player, rules))
     try:
-        return bytes(cloudpickle.dumps((player, rules)))
+        return _Pickler.dumps((player, rules))
     except Exception as error:
         raise ValueError(
             f"{type(player).__name__} can't be copied for each game ({error}). Does it use a "
             "board, an open file or a generator? Let it use only the view and plain values."
         ) from None
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Keeps the name of the cell that code came from, so that an error can quote its line."""
+
+    def reducer_override(self, thing: object) -> object:
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(thing),)
+        return super().reducer_override(thing)
+
+    @classmethod
+    def dumps(cls, thing: object) -> bytes:
+        file = io.BytesIO()
+        cls(file).dump(thing)
+        return file.getvalue()
 
 
 def _is_the_students(module: str) -> bool:

@@ -3,13 +3,13 @@
 from klondike_edu.model.moves import Move
 from klondike_edu.model.view import View
 from klondike_edu.players.player import Player, cards_in_play
-from klondike_edu.players.tactics import best_plan
+from klondike_edu.players.tactics import best_plan, is_safe
 
 
 class SmartPlayer(Player):
     """Works to uncover face-down cards, and remembers the order of the deck pile.
 
-    It makes the moves that `hint` suggests, and gives up when there is no hint.
+    It uses the same tactics as `hint`, and gives up when none of them finds a move.
     """
 
     def __init__(self) -> None:
@@ -17,8 +17,7 @@ class SmartPlayer(Player):
         self._expected: object = None
 
     def choose(self, view: View) -> Move | None:
-        # Planning again after each draw would give the same moves, only more slowly.
-        if not self._moves or view.paused or self._facts(view) != self._expected:
+        if not self._plan_holds(view):
             plan = best_plan(view)
             if plan is None:
                 return None
@@ -29,6 +28,13 @@ class SmartPlayer(Player):
             move.do(ahead)
             self._expected = self._facts(ahead)
         return move
+
+    def _plan_holds(self, view: View) -> bool:
+        """Planning again after each draw is slow, and only a card for a suit pile can be news."""
+        top = view.discard_pile.top
+        if view.paused or (top and is_safe(top, view)):
+            return False
+        return bool(self._moves) and self._facts(view) == self._expected
 
     def _facts(self, view: View) -> object:
         return view.rules, view.deck_pile.cards, view.discard_pile.cards, cards_in_play(view)

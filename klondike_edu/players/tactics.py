@@ -61,7 +61,8 @@ class Tactics:
         yield from self.bridge()
         if self.patient:
             yield from self.explore()
-        yield from self.play(self.table_offers() + self.drawn_offers())
+        yield from self.play(self.drawn_offers())
+        yield from self.play(self.table_offers())
         yield from self.shift_to_play(self.drawn_offers())
         yield from self.explore()
         if not self.patient:
@@ -80,7 +81,7 @@ class Tactics:
         if self.view.rules.draw == 1:  # Otherwise, taking one changes which cards come round.
             offers += self.offers(self.view.discard_pile)
         for offer in offers:
-            if self.is_safe(offer.run[0]):
+            if is_safe(offer.run[0], self.view):
                 for target in self.takers(offer, self.view.suit_piles):
                     yield self.plan(offer, target, ", as no card on the table will need it")
 
@@ -94,7 +95,7 @@ class Tactics:
         from_suit_piles = [
             offer
             for offer in self.offers(*self.view.suit_piles)
-            if not self.is_safe(offer.run[0])  # Or else it would go straight back.
+            if not is_safe(offer.run[0], self.view)  # Or else it would go straight back.
         ]
         for offer, target in self.shifts(from_suit_piles):
             with self.trying(offer, target):
@@ -117,10 +118,10 @@ class Tactics:
                 for offer, target, pile in bridges:
                     if target is not cover.source and fits(cover.run, pile):
                         yield self.plan(offer, target, f" to make a place for {cover.run[0]}")
-            # One bridge for each top card is enough, and keeps their number small.
+            # Of the bridges that start and end alike, one is enough.
             longer = {
-                card: (offer, target, grown(pile, [card]))
-                for offer, target, pile in reversed(bridges)
+                (offer.run, target, card): (offer, target, grown(pile, [card]))
+                for offer, target, pile in bridges
                 for card in self.known_cards
                 if fits((card,), pile) and card not in pile.cards
             }
@@ -174,7 +175,7 @@ class Tactics:
 
     @cached_property
     def coming(self) -> list[Offer]:
-        """The cards that are known to come to the top of the discard pile, the soonest first."""
+        """The cards that are known to come to the top of the discard pile, the best first."""
         view = View(self.view)
         draws: tuple[Move, ...] = ()
         may_redeal = view.redeals_left != 0
@@ -187,14 +188,18 @@ class Tactics:
             if not view.deck_pile.cards and view.discard_pile.cards and may_redeal:
                 move, may_redeal = Redeal(), False  # A second redeal would show nothing new.
             elif view.deck_pile.top is None or view.deck_pile.top is UNSEEN:
-                return list(offers.values())
+                break
             move.do(view)
             draws += (move,)
+        if view.rules.draw == 1:
+            return list(offers.values())
+        # Taking a card regroups those behind it. Take the last, and the others stay within reach.
+        return sorted(offers.values(), key=lambda one: (Redeal() in one.draws, -len(one.draws)))
 
     @cached_property
     def known_cards(self) -> list[Card]:
         cards = self.view.deck_pile.cards + self.view.discard_pile.cards
-        return [card for card in cards if card is not UNSEEN]
+        return sorted((card for card in cards if card is not UNSEEN), key=str)
 
     # Small questions.
 
@@ -202,10 +207,6 @@ class Tactics:
         for pile in piles:
             if Transfer.landing_refusal(offer.run, offer.source, pile, self.view) is None:
                 yield pile
-
-    def is_safe(self, card: Card) -> bool:
-        """Can every card that might be laid on this one go to its own suit pile instead?"""
-        return not card.is_joker and card.rank <= min(map(len, self.view.suit_piles)) + 2
 
     @contextmanager
     def trying(self, offer: Offer, target: CardPile) -> Iterator[None]:
@@ -225,6 +226,11 @@ class Tactics:
             first = str(offer.draws[0]).capitalize()
             reason = f"{first}: {card} is coming round, and it can go {place}{purpose}."
         return Plan(Transfer(card, target.name), reason, offer.draws)
+
+
+def is_safe(card: Card, view: View) -> bool:
+    """Can every card that might be laid on this one go to its own suit pile instead?"""
+    return card.rank is not None and card.rank <= min(map(len, view.suit_piles)) + 2
 
 
 def uncovers(offer: Offer) -> bool:
