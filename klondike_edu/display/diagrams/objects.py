@@ -136,7 +136,8 @@ class _Drawing:
         if self._reached_by[id(part)] > 1 and extra < 2 * MAX_BOXES:
             return True
         # An item that can say what it is, as a card can, is clear enough inside its list.
-        speaks = is_item and nickname(part) and all(_is_value(p) for _, p in _parts(part))
+        is_simple = all(_is_value(inner) for _, inner in _parts(part))
+        speaks = is_item and is_simple and not isinstance(part, COLLECTIONS) and nickname(part)
         return extra < MAX_BOXES and (self._is_shared(part) or not speaks)
 
 

@@ -116,8 +116,12 @@ function render({ model, el }) {
     part(".kx-class").classList.toggle("kx-yours", step.yours);
     part(".kx-source").replaceChildren(...drawSource(step));
     part(".kx-source").scrollTop = 0;
+    revealStep();
+  }
+
+  function revealStep() {
     if (part(".kx-ended")) reveal(part(".kx-source"), part(".kx-ended"));
-    reveal(part(".kx-diagram"), rows[current]);
+    if (rows[current]) reveal(part(".kx-diagram"), rows[current]);
   }
 
   function draw() {
@@ -146,7 +150,8 @@ function render({ model, el }) {
     last: () => select(steps.length - 1, true),
     zoom() {
       part("[data-go=zoom]").setAttribute("aria-pressed", panel.classList.toggle("kx-zoomed"));
-      select(current, Boolean(part(".kx-later")));
+      part(".kx-source").scrollTop = 0;
+      revealStep();
     },
   };
   const keys = {
@@ -165,7 +170,13 @@ function render({ model, el }) {
 
   model.on("change:trace", draw);
   draw();
-  return () => model.off("change:trace", draw);
+  // The first drawing happens before the panel is in the page, when nothing has a size.
+  const sizes = new ResizeObserver(revealStep);
+  sizes.observe(panel);
+  return () => {
+    sizes.disconnect();
+    model.off("change:trace", draw);
+  };
 }
 
 export default { render };
