@@ -3,24 +3,24 @@
 This guards against accidents. It is no sandbox: the code has all the rights of its caller.
 """
 
-import builtins
-import contextlib
 import ctypes
-import io
 import linecache
 import sys
 import sysconfig
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NoReturn, TypeVar
 
+from klondike_edu.players.terminal import InputCalled, Printed, no_terminal
+
+__all__ = ["Line", "Mishap", "Printed", "guarded", "student_line"]
+
 Result = TypeVar("Result")
 Kind = Literal["error", "loop", "input", "exit"]
 
-MAX_PRINTED = 2000
 _NOT_THE_STUDENTS = (
     str(Path(__file__).parents[1] / "x")[:-1],  # With the separator, to match only this folder.
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
@@ -56,21 +56,13 @@ class Mishap(Exception):
         if isinstance(error, _TimeIsUp):
             self.kind = "loop"
             self.summary = "Your code ran for too long and was stopped. Does a loop never end?"
-        elif isinstance(error, _InputCalled):
+        elif isinstance(error, InputCalled):
             self.kind = "input"
             self.summary = "Your code called input(), but nobody can type here. Use the arguments."
         elif isinstance(error, SystemExit):
             self.kind = "exit"
             self.summary = "Your code called exit(), which ends Python. Use return instead."
         super().__init__(f"{self.summary} ({self.line})" if self.line else self.summary)
-
-
-class Printed(io.StringIO):
-    """Keeps the start of what was printed, so that a flood of prints costs nothing."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(MAX_PRINTED - self.tell(), 0)])
-        return len(text)
 
 
 def guarded(
@@ -91,7 +83,7 @@ def guarded(
     """
     alarm = _Alarm(seconds)
     passing: tuple[type[BaseException], ...] = (KeyboardInterrupt, Mishap, *allow)
-    with _no_terminal(printed or Printed()):
+    with no_terminal(printed or Printed()):
         try:
             try:
                 alarm.start()
@@ -117,13 +109,8 @@ def student_line(error: BaseException) -> Line | None:
     return None
 
 
-# Neither is an Exception, so that a student's `except Exception` lets them by.
 class _TimeIsUp(BaseException):
-    pass
-
-
-class _InputCalled(BaseException):
-    pass
+    """Not an Exception, so that a student's `except Exception` lets it by."""
 
 
 class _TimeIsReallyUp(_TimeIsUp):
@@ -168,31 +155,6 @@ class _Alarm(threading.Thread):
             self._cancelled.set()
         if sys.gettrace() is not self._tracer:
             sys.settrace(self._tracer)
-
-
-@contextlib.contextmanager
-def _no_terminal(printed: Printed) -> Iterator[None]:
-    def refuse_input(*_: object) -> NoReturn:
-        raise _InputCalled
-
-    def refuse_exit(*_: object, **__: object) -> NoReturn:
-        raise SystemExit
-
-    swaps: list[tuple[object, str, object]] = [
-        (builtins, "input", refuse_input),
-        (sys, "stdin", io.StringIO()),  # Outside a notebook, exit() closes sys.stdin.
-        (sys, "stdout", printed),
-        (sys, "stderr", printed),
-    ]
-    # In a notebook, exit() doesn't raise: it asks the kernel to shut down.
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if hasattr(shell, "ask_exit"):
-        swaps.append((shell, "ask_exit", refuse_exit))
-    with contextlib.ExitStack() as stack:
-        for owner, name, stand_in in swaps:
-            stack.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, stand_in)
-        yield
 
 
 def _describe(error: BaseException) -> str:

@@ -1,10 +1,12 @@
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from klondike_edu import Card, Game, IllegalMove
-from klondike_edu.players.guard import MAX_PRINTED, Mishap, Printed, guarded
+from klondike_edu.players.guard import Mishap, guarded
+from klondike_edu.players.terminal import MAX_PRINTED, Printed
 
 
 def mishap_of(action, **options):
@@ -58,3 +60,20 @@ def test_a_flood_of_prints_is_cut_short(capsys):
 def test_an_allowed_exception_passes_through():
     with pytest.raises(IllegalMove):
         guarded(Game(1).undo, 60, allow=(IllegalMove,))
+
+
+def test_guards_that_overlap_in_two_threads_leave_print_working(capsys):
+    inside, may_leave = threading.Event(), threading.Event()
+
+    def wait():
+        inside.set()
+        may_leave.wait()
+        print("swallowed")
+
+    other = threading.Thread(target=guarded, args=(wait, 60))
+    guarded(lambda: (other.start(), inside.wait()), 60)
+    print("during")
+    may_leave.set()
+    other.join()
+    print("after")
+    assert capsys.readouterr().out == "during\nafter\n"

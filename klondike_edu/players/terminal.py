@@ -1,0 +1,85 @@
+"""Keeps guarded code away from print(), input() and exit(), without troubling other threads.
+
+A board handles its clicks on a thread of its own, while a cell may be running on another.
+"""
+
+import builtins
+import contextlib
+import io
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+MAX_PRINTED = 2000
+
+
+class InputCalled(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it by."""
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what was printed, so that a flood of prints costs nothing."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(MAX_PRINTED - self.tell(), 0)])
+        return len(text)
+
+
+_guarded: dict[int, Printed] = {}  # By thread.
+_put_back = contextlib.ExitStack()
+_lock = threading.Lock()
+
+
+@contextlib.contextmanager
+def no_terminal(printed: Printed) -> Iterator[None]:
+    """In this thread, prints go to `printed`, and input() and exit() raise."""
+    thread = threading.get_ident()
+    with _lock:
+        if not _guarded:
+            _swap_in_stand_ins()
+        outer = _guarded.get(thread)
+        _guarded[thread] = printed
+    try:
+        yield
+    finally:
+        with _lock:
+            if outer is None:
+                del _guarded[thread]
+            else:
+                _guarded[thread] = outer
+            if not _guarded:
+                _put_back.close()
+
+
+def _swap_in_stand_ins() -> None:
+    swaps: list[tuple[object, str, object]] = [
+        (builtins, "input", _refusing(builtins.input, InputCalled)),
+        (sys, "stdin", io.StringIO()),  # Outside a notebook, exit() closes sys.stdin.
+        (sys, "stdout", _Stream(sys.stdout)),
+        (sys, "stderr", _Stream(sys.stderr)),
+    ]
+    # In a notebook, exit() doesn't raise: it asks the kernel to shut down.
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None and hasattr(shell, "ask_exit"):
+        swaps.append((shell, "ask_exit", _refusing(shell.ask_exit, SystemExit)))
+    for owner, name, stand_in in swaps:
+        _put_back.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, stand_in)
+
+
+def _refusing(real: Callable[..., Any], error: type[BaseException]) -> Callable[..., Any]:
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        if threading.get_ident() in _guarded:
+            raise error
+        return real(*args, **kwargs)
+
+    return stand_in
+
+
+class _Stream:
+    def __init__(self, real: object) -> None:
+        self._real = real
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(_guarded.get(threading.get_ident(), self._real), name)
