@@ -8,6 +8,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from klondike_edu.model.game import Game, Now
 from klondike_edu.model.rules import Rules
@@ -24,6 +25,9 @@ SCORINGS: dict[str, Scoring] = {
     "standard": StandardScoring(),
     "vegas": VegasScoring(),
 }
+# Games that the computer helped with. The mark is saved with them, to keep them out of the scores.
+HELPED: WeakSet[Game] = WeakSet()
+
 _SETTINGS = ("draw", "redeals", "jokers", "auto_flip")
 _PILES = ("deck_pile", "discard_pile", "suit_pile", "table_pile")
 
@@ -60,7 +64,7 @@ def save_game(game: Game, path: str | PathLike[str], *, helped: bool = False) ->
         "own_classes": own_classes(game.rules),
         "seconds": game.elapsed,
         "paused": game.paused,
-        "helped": helped,
+        "helped": helped or game in HELPED,
         "moves": [str(move) for move in moves],
         "undone": [str(move) for move in undone],
     }
@@ -83,7 +87,9 @@ def load_with_help_mark(
         game = _start(document, _rules(document, rules), now)
         _replay(game, _field(document, "moves", list), _field(document, "undone", list))
         _set_clock(game, _field(document, "seconds", int, float), _field(document, "paused", bool))
-        return game, _field(document, "helped", bool)
+        if _field(document, "helped", bool):
+            HELPED.add(game)
+        return game, game in HELPED
     except ValueError as error:
         raise StorageError(f"Can't load {source.name}. {error}") from error
 
