@@ -8,12 +8,14 @@ from pathlib import Path
 from klondike_edu.teaching import catalog
 from klondike_edu.teaching.grading.students import Student, newness
 from klondike_edu.teaching.grading.uploads import Upload
+from klondike_edu.teaching.judge import ENDLESS
 from klondike_edu.teaching.report import Report
 from klondike_edu.teaching.runner.cells import Cell, read_cells
 from klondike_edu.teaching.runner.run import run_work
 from klondike_edu.teaching.slips import NOT_STARTED
 
 NOT_DEFINED = "not defined"
+LIMITS = (ENDLESS, "crash", "MemoryError")  # An instructor may want a second look at these.
 MAX_LISTED = 5  # A whole course folder must not fill the notes.
 # A line that makes a name, and the indented or blank lines after it.
 DEFINITION = re.compile(r"^(?:(?:class|def) +(\w+)|(\w+) *=).*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)
@@ -81,6 +83,9 @@ class Marker:
             grade.notes.append(f"Missing: {', '.join(missing)}.")
         elif all(report.mistake == NOT_STARTED for report in reports):
             grade.notes.append("The sheet is untouched. Was the work saved?")
+        grade.notes += [
+            f"{r.name} was stopped: {r.mistake}." for r in reports if r.mistake in LIMITS
+        ]
         grade.notes += [f"In {note}" for note in marks.notes]
         return grade, reports
 

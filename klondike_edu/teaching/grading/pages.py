@@ -23,6 +23,7 @@ summary { cursor: pointer }
 table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; vertical-align: top; padding: 5px 14px 5px 0;
          border-bottom: 1px solid #dde0e6; overflow-wrap: break-word }
+th:first-child { width: 28% }
 """
 
 

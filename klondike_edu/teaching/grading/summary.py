@@ -102,6 +102,8 @@ class Summary:
         spread.set(xlabel="Exercises passed", ylabel="Students")
         for axis in (exercises.xaxis, spread.xaxis, spread.yaxis):
             axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        if len(possible) <= 10:
+            spread.set_xticks(possible)
         for axes in (exercises, spread):
             axes.spines[["top", "right"]].set_visible(False)
 
