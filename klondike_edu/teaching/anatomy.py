@@ -2,6 +2,7 @@
 
 import builtins
 import dis
+import inspect
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -57,7 +58,10 @@ def unwrap(member: Any) -> Any:
         return member.fget
     if isinstance(member, cached_property):
         return member.func
-    while hasattr(member, "__wrapped__"):
+    if isinstance(member, staticmethod | classmethod):
+        member = member.__func__
+    # A static look-up, because a student's __getattr__ may raise or answer anything.
+    while inspect.getattr_static(member, "__wrapped__", None) is not None:
         member = member.__wrapped__
     return member
 

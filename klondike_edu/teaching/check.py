@@ -24,7 +24,7 @@ def check(answer: Any = None, *, hints: int = 0) -> Report:
 
 def _examine(answer: Any, callers_names: Mapping[str, Any]) -> Report:
     files = catalog.files_by_name(Path.cwd())
-    own_name = getattr(answer, "__name__", None)
+    own_name = getattr(answer, "__name__", None) if callable(answer) else None
     aliases = [
         name for name, value in callers_names.items() if value is answer and value is not None
     ]

@@ -13,7 +13,7 @@ from klondike_edu.teaching.course import cleared
 from klondike_edu.teaching.make_sheet import is_untouched
 from klondike_edu.teaching.runner.cells import read_cells
 
-_PRIVATE = re.compile(r"^\.|^__pycache__$|^solutions$|_held_back\b|\(fresh( \d+)?\)", re.I)
+_PRIVATE = re.compile(r"^\.|^__pycache__$|^solutions$|_held_back|\(fresh( \d+)?\)", re.I)
 _SOLUTION = re.compile(r"^\s*###\s*BEGIN SOLUTION", re.I | re.M)
 
 

@@ -24,13 +24,14 @@ def judge(exercise: Exercise, answer: Any, seconds: float | None = None) -> Repo
     if slip := slips.wrong_shape(exercise, answer):
         report.mistake, report.message = slip
         return report
-    trial = Trial(exercise.name, answer)
+    trial = Trial(exercise.name, answer, seconds or exercise.seconds)
     shared = slips.SharedState(answer)
     dice = random.getstate()
     random.seed(0)  # An answer that uses chance gets the same verdict every time.
     try:
-        limit = seconds or exercise.seconds
-        guarded(lambda: exercise.check(trial), limit, allow=(Failure,), printed=trial.printed)
+        guarded(
+            lambda: exercise.check(trial), trial.seconds, allow=(Failure,), printed=trial.printed
+        )
     except (Failure, Mishap) as trouble:
         # Describing a result runs the student's __repr__, which may go wrong in its turn.
         with contextlib.suppress(Mishap):

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from klondike_edu.teaching import catalog
+from klondike_edu.teaching.make_sheet import is_untouched
 from klondike_edu.teaching.report import Report
 from klondike_edu.teaching.runner.run import run_work
 from klondike_edu.teaching.slips import NOT_STARTED
@@ -41,10 +42,12 @@ def _sheets_in(folder: Path) -> list[Path]:
 
 
 def _reports(sheet: Path) -> list[Report]:
+    names = catalog.exercise_names(sheet)
+    if is_untouched(sheet):
+        return [Report(name, False, mistake=NOT_STARTED) for name in names]
     try:
         return list(run_work(sheet, sheet).reports.values())
     except ValueError as error:
-        names = catalog.exercise_names(sheet)
         return [Report(name, False, str(error), "unreadable") for name in names]
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import klondike_edu
 from klondike_edu.teaching import anatomy
 from klondike_edu.teaching.exercise import Exercise
+from klondike_edu.teaching.transcript import are_cards
 from klondike_edu.teaching.trial import NOTHING, Trial
 
 NOT_STARTED = "not started"
@@ -137,12 +138,29 @@ def _suspicions(
     if result is None or (isinstance(error, TypeError) and "NoneType" in str(error)):
         named = {name: f for name, f in functions.items() if f"{name} " in str(error)}
         yield _missing_return(called | named, trial.printed.getvalue(), result)
+    yield _wrong_kind_of_value(error)
     if isinstance(result, MethodType):
         yield Slip(
             "method not called",
             f"This is the method `{result.__name__}` itself, not its result. Is `@property` "
             "missing above it, or `()` after it?",
         )
+
+
+def _wrong_kind_of_value(error: BaseException | None) -> Slip | None:
+    if isinstance(error, TypeError) and "object is not callable" in str(error):
+        advice = "This line puts `()` after something that is no method. An attribute or a property"
+        return Slip("brackets after an attribute", f"{advice} is read without them.")
+    if not (isinstance(error, AttributeError) and error.name):
+        return None
+    if "'NoneType' object" in str(error):
+        advice = f"What stands before `.{error.name}` is `None` here. Deal with that case first."
+        return Slip("uses None", advice)
+    owner: Any = error.obj
+    if are_cards(owner) and hasattr(owner[0], error.name):
+        advice = f"Only a single card has a `{error.name}`. Take one out first, as with `[0]`."
+        return Slip("cards for a card", advice)
+    return None
 
 
 def _empty(functions: dict[str, FunctionType]) -> Slip | None:
@@ -156,6 +174,8 @@ def _missing_self(
     answer: type, functions: dict[str, FunctionType], error: BaseException | None
 ) -> Slip | None:
     unknown = getattr(error, "name", None)
+    if isinstance(error, UnboundLocalError):  # As in `count += 1`. This error has no name.
+        unknown = str(error).split("'")[1]
     for name, function in functions.items():
         code = function.__code__
         parameters = code.co_varnames[: code.co_argcount]

@@ -5,17 +5,18 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from klondike_edu.players.guard import student_line
+from klondike_edu.players.guard import Mishap, guarded
 from klondike_edu.teaching import anatomy
-from klondike_edu.teaching.trial import Trial
+from klondike_edu.teaching.trial import Failure, Trial
+
+RUNS_IN_LIMIT = 6
 
 
-def check_test(trial: Trial, real: type, faulty: Mapping[str, type], *also_right: type) -> None:
+def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
     """The answer, given a class, must pass on `real` and fail on each of the faulty classes.
 
-    Each key describes its fault, to follow "a faulty class that ...". `also_right` are correct
-    classes that are worded differently. The test's first parameter takes the class; any others
-    come from `pytest.mark.parametrize` or from the student's fixtures.
+    Each key describes its fault, to follow "a faulty class that ...". The test's first parameter
+    takes the class; any others come from `pytest.mark.parametrize` or the student's fixtures.
     """
     test = trial.answer
     parameters = list(inspect.signature(test).parameters)
@@ -24,62 +25,52 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type], *also_right
         f"`{trial.name}` needs a parameter, for the class that it is to test.",
         mistake="no parameter",
     )
-    for right in (real, *also_right):
-        try:
-            _run(trial, _disguised(right, real))
-        except BaseException as error:
-            if not _is_verdict(error):
-                raise
-            if right is real:
-                why = f"Your test fails on the real `{real.__name__}`, so it asks too much."
-            else:
-                why = (
-                    "Your test fails on a class that is right, but words its messages differently."
-                )
-            said = f" ({str(error)[:200]})" if str(error) else ""
-            where = f" It stopped at `{line}`{said}." if (line := student_line(error)) else ""
-            trial.fail(why + where, mistake="fails on a right class")
+    if mishap := _outcome(trial, real, real):
+        # pytest.raises and pytest.fail raise Failed. Going by its name saves importing pytest.
+        if type(mishap.error).__name__ not in ("AssertionError", "Failed"):
+            raise mishap
+        said = f" ({str(mishap.error)[:200]})" if str(mishap.error) else ""
+        line = f" It stopped at `{mishap.line}`{said}." if mishap.line else ""
+        trial.fail(
+            f"Your test fails on the real `{real.__name__}`, so it expects something untrue.{line}",
+            mistake="fails on the real class",
+        )
 
-    missed = [fault for fault, cls in faulty.items() if _passes(trial, _disguised(cls, real))]
-    if len(missed) == len(faulty) and anatomy.mentions(test, real):
+    missed = [fault for fault, cls in faulty.items() if not _outcome(trial, cls, real)]
+    if len(missed) == len(faulty) and trial.uses(real):
         trial.fail(
             f"Your test catches none of the faults. It uses `{real.__name__}`: use its parameter "
             f"`{parameters[0]}` instead, so that it tests the class that it is given.",
             mistake="ignores its parameter",
         )
     if missed:
-        trial.fail(
+        why = (
             f"Your test catches {len(faulty) - len(missed)} of {len(faulty)} faults. It still "
-            f"passes on a faulty class that {missed[0]}.",
-            mistake=f"misses: {missed[0]}",
+            f"passes on a faulty class that {missed[0]}."
         )
+        if len(missed) == len(faulty):
+            why += " A test fails only by raising, as `assert` does. What it returns is ignored."
+        trial.fail(why, mistake=f"misses a class that {missed[0]}")
 
 
-def _disguised(cls: type, real: type) -> type:
-    """The classes all look alike, so only their behaviour can tell them apart."""
-    return type(real.__name__, (cls,), {"__module__": real.__module__, "__doc__": real.__doc__})
+def _outcome(trial: Trial, cls: type, real: type) -> Mishap | None:
+    """How the test failed on this class, if it did."""
+    # The classes all look alike, so that only their behaviour tells them apart.
+    disguised = type(real.__name__, (cls,), {"__module__": real.__module__})
+    first = next(iter(inspect.signature(trial.answer).parameters))
 
+    def run() -> None:
+        for row in _rows(trial.answer):
+            _call(trial, trial.answer, {first: disguised, **row})
 
-def _passes(trial: Trial, cls: type) -> bool:
     try:
-        _run(trial, cls)
-    except BaseException as error:
-        if not (_is_verdict(error) or isinstance(error, Exception)):
+        # A thorough test is slow, and it runs once for each class, so each run has its own limit.
+        guarded(run, trial.seconds / RUNS_IN_LIMIT, allow=(Failure,), printed=trial.printed)
+    except Mishap as mishap:
+        if mishap.kind != "error":
             raise
-        return False
-    return True
-
-
-def _is_verdict(error: BaseException) -> bool:
-    # pytest.raises and pytest.fail raise Failed. Going by its name saves importing pytest.
-    return isinstance(error, AssertionError) or type(error).__name__ == "Failed"
-
-
-def _run(trial: Trial, cls: type) -> None:
-    test = trial.answer
-    first = next(iter(inspect.signature(test).parameters))
-    for row in _rows(test):
-        _call(trial, test, {first: cls, **row})
+        return mishap
+    return None
 
 
 def _rows(test: Any) -> Iterator[dict[str, Any]]:

@@ -37,8 +37,9 @@ class Trial:
     `mistake` is a few fixed words for the kind of failure, which a class summary counts.
     """
 
-    def __init__(self, name: str, answer: Any) -> None:
+    def __init__(self, name: str, answer: Any, seconds: float) -> None:
         self.name = name
+        self.seconds = seconds
         self.answer = answer
         self.steps: list[Step] = []
         self.printed = Printed()

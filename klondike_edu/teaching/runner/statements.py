@@ -54,10 +54,13 @@ class Statement:
         for node in ast.walk(self.node):
             if isinstance(node, ast.For) and not self.is_definition:
                 names -= {n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)}
-        if isinstance(self.node, ast.FunctionDef) and (
-            self.node.name.startswith("test") or self.node.decorator_list
-        ):
-            names |= {argument.arg for argument in self.node.args.args}  # They name fixtures.
+        if isinstance(self.node, ast.FunctionDef):
+            # Parameters name fixtures, apart from a test's first, which the check fills in.
+            parameters = [argument.arg for argument in self.node.args.args]
+            if self.node.name.startswith("test"):
+                names.update(parameters[1:])
+            elif "fixture" in " ".join(map(ast.unparse, self.node.decorator_list)):
+                names.update(parameters)
         return names
 
 

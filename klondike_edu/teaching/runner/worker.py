@@ -75,9 +75,9 @@ def _patiently(
 ) -> Generator[Event, None, Report]:
     """A busy machine must cost no marks, so code that was starved of the processor goes again."""
     yield announcement | {"seconds": seconds}
-    started = time.process_time()
+    worked, started = time.process_time(), time.perf_counter()
     outcome = attempt(seconds)
-    share = (time.process_time() - started) / seconds
+    share = (time.process_time() - worked) / max(time.perf_counter() - started, 1e-6)
     if outcome.mistake == ENDLESS and 0.01 < share < 0.4:
         yield announcement | {"seconds": seconds * PATIENCE}
         outcome = attempt(seconds * PATIENCE)
