@@ -17,13 +17,14 @@ import pytest
 
 TEST_MODULE = "test_notebook"
 NAMES_MODULE = "notebook_names"
-OPTIONS = "-vv --tb=short -rN --no-header --color=no --capture=sys --import-mode=importlib"
+OPTIONS = "-v --tb=short -rN --no-header --color=no --capture=sys --import-mode=importlib"
 SETTINGS = """[pytest]
 console_output_style = classic
 addopts = -p no:cacheprovider -p no:faulthandler
 """
 # The same report on every machine, whatever plugins and settings it has.
 ENVIRONMENT = {
+    "CI": "1",  # With this set, pytest never cuts an explanation short.
     "COLUMNS": "80",
     "PYTEST_ADDOPTS": "",
     "PYTEST_PLUGINS": "",

@@ -25,11 +25,12 @@ def report(tmp_path, capsys):
 def test_a_failed_assert_is_explained_with_its_values(report):
     text = report("""
         def test_good(): assert "♥" == "♥"
-        def test_bad(): assert len("AH") == 3
+        def test_bad(): assert len("A♥") == 3
         run_tests(test_good, test_bad)
     """)
     assert text.startswith("test_good PASSED\ntest_bad FAILED\n")
     assert "assert 2 == 3" in text
+    assert "2 = len('A♥')" in text
     assert text.endswith("\n1 failed, 1 passed\n")
 
 

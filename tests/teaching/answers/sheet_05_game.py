@@ -1,0 +1,124 @@
+WRONG = {
+    "first_legal": [
+        ("catches too much", ("except IllegalMove", "except Exception")),
+        ("catches too much", ("except IllegalMove", "except ValueError")),
+        ("go on to the next move", ("continue", "return None")),
+        ("refusal not caught", ("continue", "raise")),
+        ("print for return", ("return move", "return print(move)")),
+        ("and no other", ("return move", "game.undo()\n        return move")),
+        ("True for None", ("    return None", "    return False")),
+    ],
+    "homes_for": [
+        ("every pile", ("game.suit_piles + game.table_piles", "game.table_piles")),
+        ("every pile", ("names.append(pile.name)", "return [pile.name]")),
+        ("every pile", ("pile.can_take([card])", "pile.refusal([card])")),
+        ("not subscriptable", ("[card]", "card")),
+        ("uses rank", ("if pile.can_take", "if card.rank and pile.can_take")),
+        (
+            "Ask the piles",
+            (
+                "pile.can_take([card])",
+                "type(pile) in (SuitPile, TablePile) and pile.can_take([card])",
+            ),
+        ),
+    ],
+    "MoveLimit": [
+        (
+            "refused move counted",
+            (
+                "self.game.move(move)\n        self.moves_left -= 1",
+                "self.moves_left -= 1\n        self.game.move(move)",
+            ),
+        ),
+        ("raise `OutOfMoves`", ("== 0", "< 0")),
+        ("not OutOfMoves", ("raise OutOfMoves", "raise IllegalMove")),
+        ("wrong base for OutOfMoves", ("OutOfMoves(IllegalMove)", "OutOfMoves(Exception)")),
+        ("return for raise", ("raise OutOfMoves", "return OutOfMoves")),
+        ("move not handed on", ("self.game.move(move)", "pass")),
+        ("a message", ('"You have no moves left."', "")),
+    ],
+    "MiniKlondike": [
+        ("redeals, and does no more", ("deck.refill(", "deck.add(")),
+        ("illegal move allowed", ("run not in source.runs()", "not run")),
+        (
+            "must change nothing",
+            (
+                "reason = target.refusal(run)",
+                "reason = target.refusal(run)\n        source.take(1 if reason else 0)",
+            ),
+        ),
+        ("pile's own sentence", ("IllegalMove(reason)", "IllegalMove('No.')")),
+        ("is won when", ('["deck", "discard", "table1", "table2"]', '["deck", "discard"]')),
+        (
+            "is won when",
+            ('["deck", "discard", "table1", "table2"]', '["deck", "table1", "table2"]'),
+        ),
+        ("@property", ("@property", "")),
+        ("wrong piles", ('"clubs", ', "")),
+    ],
+}
+
+RIGHT = {
+    "first_legal": [
+        """
+        def first_legal(game, moves):
+            legal = [str(move) for move in game.legal_moves()]
+            chosen = next((move for move in moves if move in legal), None)
+            if chosen:
+                game.move(chosen)
+            return chosen
+        """
+    ],
+    "homes_for": [
+        """
+        def homes_for(game, card):
+            return [pile.name for pile in game.piles if pile.refusal((card,)) is None]
+        """
+    ],
+    "MoveLimit": [
+        """
+        class MoveLimit:
+            def __init__(self, game, limit):
+                self._game, self._last = game, game.move_count + limit
+
+            @property
+            def moves_left(self):
+                return self._last - self._game.move_count
+
+            def move(self, text):
+                if not self.moves_left:
+                    raise OutOfMoves("That was the last one.")
+                return self._game.move(text)
+        """
+    ],
+    "MiniKlondike": [
+        """
+        class MiniKlondike:
+            def __init__(self, cards):
+                self.size = len(cards)
+                self.suits = [SuitPile(name) for name in ("hearts", "spades", "clubs", "diamonds")]
+                self.deck, self.discard = DeckPile("deck", cards), DiscardPile("discard")
+                others = [self.deck, self.discard, TablePile("table1"), TablePile("table2")]
+                self.piles = {pile.name: pile for pile in self.suits + others}
+
+            def draw(self):
+                if len(self.deck) + len(self.discard) == 0:
+                    raise IllegalMove("Empty.")
+                if len(self.deck):
+                    return self.discard.add(self.deck.take(1))
+                while len(self.discard):
+                    self.deck.add(self.discard.take(1))
+
+            def move(self, source, target):
+                if source == "deck" or self.piles[source].top is None:
+                    raise IllegalMove("Nothing to move.")
+                if reason := self.piles[target].refusal([self.piles[source].top]):
+                    raise IllegalMove(f"Sorry. {reason}")
+                self.piles[target].add(self.piles[source].take(1))
+
+            @property
+            def won(self):
+                return sum(map(len, self.suits)) == self.size
+        """
+    ],
+}

@@ -1,0 +1,106 @@
+WRONG = {
+    "ThriftyScoring": [
+        ("leaves a suit pile", ("return -10", "return 0")),
+        ("is a draw", ("return -1\n", "return -game.rules.draw\n")),
+        ("is a redeal", ("return -5", "return -1")),
+        ("points gives no number", ("return 0", "")),
+        (
+            "only goes to a table pile",
+            ("turn.target is game.deck_pile", "turn.source is game.discard_pile"),
+        ),
+        (
+            "goes to a suit pile",
+            ("turn.target in game.suit_piles", "turn.target is game.suit_piles"),
+        ),
+    ],
+    "FairScoring": [
+        (
+            "goes to a suit pile and turns up a card",
+            ("if turn.turned_up", "if not points and turn.turned_up"),
+        ),
+        ("leaves a suit pile", ("points -= 5", "pass")),
+        ("leaves a suit pile", ("return points", "return max(points, 0)")),
+        (
+            "keeps its own total",
+            (
+                "return points",
+                "self.total += points\n        return points\n"
+                "    total = 0\n    def score(self, game): return self.total",
+            ),
+        ),
+    ],
+    "Countdown": [
+        ("100 seconds have passed", ("max(self._end - self._now(), 0)", "self._end - self._now()")),
+        ("add after expiry", ("self._now() + self.left + seconds", "self._end + seconds")),
+        ("No time has passed", ("now() + seconds", "seconds")),
+        (
+            "Don't round",
+            ("max(self._end - self._now(), 0)", "int(max(self._end - self._now(), 0))"),
+        ),
+        ("as soon as it reaches 0", ("self.left == 0", "self._now() > self._end")),
+        ("not callable", ("self._now = now", "self._now = now()")),
+        ("@property", ("@property", "")),
+    ],
+    "MoveTax": [
+        ("the tax so far", ("self.scoring.score(game)", "game.points")),
+        ("the tax so far", (" * game.move_count", "")),
+        ("the tax so far", ("self.scoring.points(turn, game)", "0")),
+        (
+            "the tax so far",
+            ("self.scoring.points(turn, game)", "self.scoring.points(turn, game) - self.tax"),
+        ),
+        ("the tax so far", ("self.scoring = scoring", "self.scoring = FairScoring()")),
+    ],
+}
+
+RIGHT = {
+    "ThriftyScoring": [
+        """
+        class ThriftyScoring(Scoring):
+            def points(self, turn, game):
+                climb = (turn.target in game.suit_piles) - (turn.source in game.suit_piles)
+                return {"draw": -1, "redeal": -5}.get(str(turn.move), 10 * climb)
+        """
+    ],
+    "FairScoring": [
+        """
+        class FairScoring(Scoring):
+            def points(self, turn, game):
+                return 3 * turn.turned_up + 5 * (
+                    (turn.target in game.suit_piles) - (turn.source in game.suit_piles)
+                )
+        """
+    ],
+    "Countdown": [
+        """
+        class Countdown:
+            def __init__(self, seconds, now):
+                self.clock, self.started, self.allowed = now, now(), seconds
+
+            @property
+            def expired(self):
+                return self.clock() - self.started >= self.allowed
+
+            @property
+            def left(self):
+                return 0.0 if self.expired else self.allowed - (self.clock() - self.started)
+
+            def add(self, seconds):
+                self.allowed, self.started = self.left + seconds, self.clock()
+        """
+    ],
+    "MoveTax": [
+        """
+        class MoveTax(Scoring):
+            def __init__(self, inner, cost):
+                super().__init__()
+                self._inner, self._cost = inner, cost
+
+            def points(self, *arguments):
+                return self._inner.points(*arguments)
+
+            def score(self, game):
+                return self._inner.score(game) - sum(self._cost for _ in game.history)
+        """
+    ],
+}

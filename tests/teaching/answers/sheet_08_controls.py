@@ -1,0 +1,103 @@
+WRONG = {
+    "BestScore": [
+        ("present score", ("self.best = game.score", "self.best = 0")),
+        ("the highest it has been", ("max(self.best, game.score)", "game.score")),
+        ("the highest it has been", ("game.subscribe(self.refresh)", "")),
+        ("no brackets", ("subscribe(self.refresh)", "subscribe(self.refresh(game))")),
+        ("parameter", ("refresh(self, game)", "refresh(self)")),
+    ],
+    "pause_button": [
+        ("callback called at once", ("on_click(toggle)", "on_click(toggle(button))")),
+        ("no callback", ("button.on_click(toggle)", "")),
+        ("follow the game", ("game.subscribe(refresh)", "")),
+        ("right from the start", ("\n    refresh(game)", "")),
+        ("game.puase()", ("game.pause()", "game.puase()")),
+        ("missing return", ("return button", "")),
+    ],
+    "Tally": [
+        ("skips an observer", ("list(self._observers)", "self._observers")),
+        (
+            "after the count has changed",
+            ("observer(self)", "self.count -= amount; observer(self); self.count += amount"),
+        ),
+        ("has unsubscribed", ("self._observers.remove(observer)", "self._observers.pop()")),
+        ("adds to the count", ("+= amount", "= amount")),
+        ("shared list", ("    self._observers = []", "_observers = []")),
+    ],
+    "MovePicker": [
+        ("as text", ("str(move)", "move")),
+        (
+            "whoever changes it",
+            ("game.subscribe(self.refresh)", "self.button.on_click(lambda _: self.refresh(game))"),
+        ),
+        ("first move is chosen", ("self.menu.value = moves[0] if moves else None", "")),
+        ("IndexError", (" if moves else None", "")),
+        ("disabled just when", ("not moves", "not moves or self.button.disabled")),
+        ("the chosen move", ("move(self.menu.value)", "move(self.menu.options[0])")),
+    ],
+}
+
+RIGHT = {
+    "BestScore": [
+        """
+        class BestScore:
+            def __init__(self, game):
+                self._scores = [game.score]
+                game.subscribe(lambda changed: self._scores.append(changed.score))
+
+            @property
+            def best(self):
+                return max(self._scores)
+        """
+    ],
+    "pause_button": [
+        """
+        class Pauser(widgets.Button):
+            def follow(self, game):
+                self.description = ["Pause", "Resume"][game.paused]
+
+
+        def pause_button(game):
+            button = Pauser()
+            button.follow(game)
+            game.subscribe(button.follow)
+            button.on_click(lambda _: game.resume() if game.paused else game.pause())
+            return button
+        """
+    ],
+    "Tally": [
+        """
+        class Tally:
+            count, listeners = 0, ()
+
+            def subscribe(self, listener):
+                self.listeners += (listener,)
+
+            def unsubscribe(self, listener):
+                self.listeners = tuple(other for other in self.listeners if other != listener)
+
+            def add(self, amount):
+                self.count += amount
+                for listener in self.listeners:
+                    listener(self)
+        """
+    ],
+    "MovePicker": [
+        """
+        class MovePicker:
+            def __init__(self, game):
+                self.menu, self.button = widgets.Dropdown(), widgets.Button()
+                self.box = widgets.VBox([self.button, self.menu])
+
+                def update(_):
+                    self.menu.options = tuple(map(str, game.legal_moves()))
+                    self.button.disabled = len(self.menu.options) == 0
+                    if self.menu.options:
+                        self.menu.index = 0
+
+                update(game)
+                game.subscribe(update)
+                self.button.on_click(lambda _: game.move(self.menu.value))
+        """
+    ],
+}

@@ -1,0 +1,138 @@
+def with_kit(code):
+    return "from klondike_edu import DeckPile, DiscardPile, SuitPile, TablePile\n" + code
+
+
+WRONG = {
+    "MyDiscardPile": [
+        ("not a list of runs", ("(self.top,)", "self.top")),
+        ("wrong runs", ("(self.top,)", "self.cards")),
+        ("no cards in it", ("[(self.top,)] if self.cards else []", "[self.cards[-1:]]")),
+        ("runs changes the pile", ("(self.top,)", "self.take(1)")),
+        ("should refuse it", ("return f", "return None if cards[0].code == '7D' else f")),
+        ("the kit's `DiscardPile`", with_kit("MyDiscardPile = DiscardPile")),
+        (
+            "uses DiscardPile",
+            ("class MyDiscardPile(CardPile)", with_kit("class MyDiscardPile(DiscardPile)")),
+        ),
+    ],
+    "MySuitPile": [
+        ("one card at a time", ("len(cards) > 1", "False")),
+        ("another suit", ("card.suit != self.name", "self.top and card.suit != self.top.suit")),
+        ("not the next rank", ("card.rank != len(self) + 1", "card.rank > len(self) + 1")),
+        ("refuses a good card", ("!= len(self) + 1", "!= len(self) + 1 or card.rank == 13")),
+        ("wrong runs", ("[(self.top,)] if self.cards else []", "[]")),
+        ("uses Rules", ("card = cards[0]", "return Rules().suit_pile.refusal(self, cards)")),
+    ],
+    "MyTablePile": [
+        ("only a king", ("card.rank == 13", "True")),
+        ("same colour", ("card.color == top.color", "card.suit == top.suit")),
+        ("run", ("cards[0]", "cards[-1]")),
+        ("No face-down card does", ("range(self.face_down, len(self))", "range(len(self))")),
+        ("wrong runs", ("self.cards[start:]", "self.cards[start : start + 1]")),
+        (
+            "uses TablePile",
+            with_kit(
+                "class MyTablePile(CardPile):\n"
+                "    def refusal(self, cards): return TablePile('t', self.cards).refusal(cards)\n"
+                "    def runs(self): return TablePile.runs(self)"
+            ),
+        ),
+    ],
+    "MyDeckPile": [
+        ("the top card first", ("return drawn", "return drawn[::-1]")),
+        ("draws too many", ("self.cards and ", "")),
+        ("refill order", ("cards[::-1]", "cards")),
+        ("is face down", ("return len(self)", "return 0")),
+        ("@property", ("@property", "")),
+        ("wrong runs", ("return []", "return [self.cards[-1:]]")),
+    ],
+    "MyVariantPile": [
+        ("no new rule", ("return None", "pass")),
+        ("takes anything", ("return super().refusal(cards)", "return None")),
+        ("Is `return` missing", ("return super()", "super()")),
+        ("takes nothing", ("card, top = cards[0], self.top", "return 'No.'")),
+        ("neither reason nor None", ("return None", "return True")),
+        ("AttributeError", ("top is not None and ", "")),
+        ("no docstring", ('"""Builds', '# """Builds')),
+        ("refusal changes the pile", ("return None", "return self.add(cards)")),
+        (
+            "starts at a face-up card",
+            ("def refusal", "def runs(self): return [self.cards]\n    def refusal"),
+        ),
+    ],
+}
+
+RIGHT = {
+    "MyDiscardPile": [
+        """
+        class GivesItsTop(CardPile):
+            def runs(self):
+                return [[card] for card in self.cards[-1:]]
+
+
+        class MyDiscardPile(GivesItsTop):
+            def refusal(self, run):
+                return "No."
+        """
+    ],
+    "MySuitPile": [
+        """
+        class MySuitPile(MyDiscardPile):
+            def refusal(self, run):
+                if [(card.rank, card.suit) for card in run] != [(len(self) + 1, self.name)]:
+                    return "That is not the next card."
+        """
+    ],
+    "MyTablePile": [
+        """
+        class MyTablePile(CardPile):
+            def refusal(self, run):
+                wanted = self.top.rank - 1 if self.top else 13
+                if run[0].rank != wanted or (self.top and self.top.color is run[0].color):
+                    return "It doesn't fit."
+
+            def runs(self):
+                return [list(self.cards[-size:]) for size in range(1, len(self.face_up) + 1)]
+        """
+    ],
+    "MyDeckPile": [
+        """
+        class MyDeckPile(MyDiscardPile):
+            face_down = property(len)
+
+            def runs(self):
+                return ()
+
+            def draw(self, count):
+                return tuple(reversed(self.take(min(count, len(self)))))
+
+            def refill(self, cards):
+                for card in reversed(cards):
+                    self.add([card])
+        """
+    ],
+    "MyVariantPile": [
+        """
+        class MyVariantPile(MyTablePile):
+            "Only the top card can be picked up."
+
+            def runs(self):
+                return super().runs()[-1:]
+        """,
+        """
+        class MyVariantPile(MyTablePile):
+            "No pile may have more than six cards face up."
+
+            def refusal(self, cards):
+                return "Too tall." if len(self.face_up) + len(cards) > 6 else super().refusal(cards)
+        """,
+        """
+        class MyVariantPile(MyTablePile):
+            "Any card may start the seventh pile."
+
+            def refusal(self, cards):
+                if self.cards or self.name != "table7":
+                    return super().refusal(cards)
+        """,
+    ],
+}
