@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from klondike_edu import Game, IllegalMove, Rules, TablePile, sequence_diagram
+from klondike_edu import Game, IllegalMove, Rules, TablePile, VegasScoring, sequence_diagram
 from klondike_edu.display.pictures import to_html
 from klondike_edu.display.xray import XRay
 from klondike_edu.players.guard import Mishap, guarded
@@ -79,6 +79,22 @@ def test_an_endless_loop_on_another_thread_is_drawn_as_stopped():
         assert pool.submit(move).result() is None
     assert xray.trace["steps"][-1]["reply"] == "stopped"
     assert opening_step(xray)["heading"] == "class Stuck"
+
+
+def test_a_students_str_runs_only_inside_the_time_limit():
+    asked = []
+
+    class Mine(VegasScoring):
+        def __str__(self):
+            asked.append("str")
+            return "mine"
+
+    xray = XRay(Game(1, Rules(scoring=Mine())))
+    with xray.recording():
+        guarded(lambda: xray.game.move("draw"), seconds=30)
+        asked.append("limit lifted")
+    assert asked[-2:] == ["str", "limit lifted"]
+    assert ["mine", "Mine"] in xray.trace["lanes"]
 
 
 def test_a_game_that_is_no_longer_watched_is_left_as_it_was():

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from klondike_edu.display.diagrams.tracing import Call
-from klondike_edu.display.diagrams.values import nickname, shorten
+from klondike_edu.display.diagrams.values import shorten
 from klondike_edu.display.origins import origin
 
 MAX_ARROWS = 40
@@ -82,7 +82,7 @@ class Chart:
             return Lane(shorten(name, 30), "class" if dot else "function")
         if isinstance(call.receiver, type):
             return Lane(shorten(call.receiver.__name__, 30), "class")
-        name, kind = nickname(call.receiver), shorten(type(call.receiver).__name__, 30)
+        name, kind = call.nickname, shorten(type(call.receiver).__name__, 30)
         lane = Lane("" if name == f"{kind}()" else name, kind)
         number = 1
         while lane in self.lanes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
 
-from klondike_edu.display.diagrams.values import describe, shorten
+from klondike_edu.display.diagrams.values import describe, nickname, shorten
 from klondike_edu.display.origins import functions_of, origin
 
 MAX_RECORDED = 1000
@@ -25,6 +25,7 @@ class Call:
     function: FunctionType | None
     arguments: str | None  # None for a property.
     via_super: bool
+    nickname: str  # Asked while tracing, so that a time limit covers the student's __str__ too.
     outcome: str = "stopped"  # Or "returned" or "raised".
     result: str = ""
     last_line: int | None = None
@@ -144,7 +145,7 @@ class Tracer:
         written = [*map(describe, values), *(f"{k}={describe(v)}" for k, v in keywords.items())]
         is_read = owner and not is_method and not values
         arguments = None if is_read else shorten(", ".join(written), 48)
-        return Call(code, receiver, owner, function, arguments, via_super)
+        return Call(code, receiver, owner, function, arguments, via_super, nickname(receiver))
 
 
 def _arguments(frame: FrameType) -> tuple[list[Any], dict[str, Any]]:
@@ -159,6 +160,8 @@ def _finish(call: Call, frame: FrameType, value: object, error: BaseException | 
     # Python reports an exception's way out as a return of None: only the instruction tells.
     instruction = dis.opname[frame.f_code.co_code[frame.f_lasti]]
     call.last_line = frame.f_lineno
+    if call.code.co_name == "__init__":
+        call.nickname = nickname(call.receiver)
     if instruction.startswith("RETURN"):
         width = 100 if isinstance(value, str) else 30  # A refusal is worth reading to its end.
         call.outcome, call.result = "returned", describe(value, width)
