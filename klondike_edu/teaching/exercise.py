@@ -7,7 +7,7 @@ from klondike_edu.teaching.trial import Trial
 
 Check = Callable[[Trial], None]
 
-SECONDS = 2.5
+SECONDS = 2.0
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from klondike_edu.players.guard import Mishap, guarded
 from klondike_edu.teaching import slips
 from klondike_edu.teaching.exercise import Exercise
 from klondike_edu.teaching.report import Report
-from klondike_edu.teaching.transcript import are_cards, as_code, is_card, written
+from klondike_edu.teaching.transcript import are_cards, as_code, is_card, with_imports, written
 from klondike_edu.teaching.trial import NOTHING, Failure, Trial
 
 ENDLESS = "endless loop"
@@ -72,7 +73,8 @@ def _explain(
         return
     if slip:
         report.mistake, report.advice = slip
-    report.code = as_code(trial.steps)
+    students_module = sys.modules.get(getattr(trial.answer, "__module__", ""))
+    report.code = with_imports(as_code(trial.steps), dir(students_module))
     if printed := trial.printed.getvalue().strip():
         report.facts["Printed"] = printed if len(printed) <= 200 else printed[:200] + " ..."
     if isinstance(trouble, Failure):
@@ -98,4 +100,4 @@ def _illustrate(report: Report, trouble: Failure | Mishap, trial: Trial) -> None
             # A pile of the student's making may be too broken to draw.
             with contextlib.suppress(Mishap):
                 picture = guarded(lambda t=thing: to_html(t), 1)  # type: ignore[misc]
-                report.pictures[label.replace("_", " ")] = picture
+                report.pictures[label[:1].upper() + label[1:].replace("_", " ")] = picture

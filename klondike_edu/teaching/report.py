@@ -57,7 +57,7 @@ class Report:
         parts += [f"<div>{_prose(text)}</div>" for text in (self.message, self.advice) if text]
         parts += [
             '<div style="display:inline-block;vertical-align:top;margin:6px 20px 0 0">'
-            f"<small>{escape(label)}</small>{picture}</div>"
+            f"<div><small>{escape(label)}</small></div>{picture}</div>"
             for label, picture in self.pictures.items()
         ]
         if self.code:

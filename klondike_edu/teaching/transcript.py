@@ -3,11 +3,12 @@
 import ast
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, Self
 
-from klondike_edu.model.cards import UNSEEN, Card, Joker, codes
+import klondike_edu
+from klondike_edu.model.cards import Card, Joker, codes
 
 MAX_WRITTEN = 400
 MAX_LINES = 24
@@ -46,6 +47,13 @@ def as_code(steps: Sequence[Step]) -> str:
     return "\n".join(lines)
 
 
+def with_imports(code: str, known: Collection[str]) -> str:
+    """The code, after a line that imports whatever it needs from the kit and the student lacks."""
+    words = set(re.findall(r"(?<![.\w\"'])\w+(?=[.(,)])", code))
+    missing = sorted(words.intersection(klondike_edu.__all__).difference(known))
+    return f"from klondike_edu import {', '.join(missing)}\n{code}" if missing else code
+
+
 def written(value: Any) -> str:
     """A value as a student would type it, or else its repr, cut short."""
     try:
@@ -66,8 +74,6 @@ def are_cards(value: Any) -> bool:
 def _literal(value: Any) -> str | None:
     if is_card(value):
         return f'Card.parse("{value.code}")'
-    if value is UNSEEN:
-        return "UNSEEN"
     if are_cards(value):
         text = f'parse_cards("{codes(value)}")'
         return text if type(value) is list else f"tuple({text})"

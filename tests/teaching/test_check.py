@@ -81,9 +81,10 @@ def test_a_right_answer_passes_and_is_true():
 def test_a_failure_shows_the_smallest_case_with_call_result_and_expectation():
     report = checked(RIGHT.replace("card.color != top.color or ", ""))
     assert not report
-    assert report.text.splitlines()[1:7] == [
+    assert report.text.splitlines()[1:8] == [
         "Your pile took 5♦ on 6♣, but it should refuse it: they differ in colour.",
         "Try it:",
+        "    from klondike_edu import parse_cards",
         '    pile = SameColorPile("table1", parse_cards("6C"))',
         '    pile.refusal(parse_cards("5D"))',
         "Result: None",

@@ -81,7 +81,8 @@ def test_held_back_checks_count_only_in_grading():
         Cell("cell 1", "def count_red(cards): return sum(c.color == 'red' for c in cards[:9])")
     ]
     assert run_work(answer, SHEET).reports["count_red"].passed
-    assert "Half of a deck" in run_work(answer, SHEET, held_back=True).reports["count_red"].text
+    report = run_work(answer, SHEET, held_back=True).reports["count_red"]
+    assert "kept for grading. Half of a deck" in report.text
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,8 @@ class BottomPile(TablePile):
 def movable_cards(trial: Trial) -> None:
     def expect(piles: list[CardPile], why: str, mistake: str) -> None:
         wanted = [run[0] for pile in piles for run in pile.runs()]
-        trial.expect("movable_cards(piles)", wanted, why, mistake=mistake)
+        show = {type(pile).__name__: pile for pile in piles if len(piles) <= 2}
+        trial.expect("movable_cards(piles)", wanted, why, mistake=mistake, show=show)
 
     same = "A refactoring must give the same results as before."
     for piles in (

@@ -113,6 +113,7 @@ def _events(job: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
             "KLONDIKE_EDU_HOME": folder,
             "MPLBACKEND": "Agg",
             "OPENBLAS_NUM_THREADS": "1",  # Each thread would reserve memory, against the limit.
+            "PYTHONDONTWRITEBYTECODE": "",  # Or every worker would compile the kit anew.
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
         }

@@ -24,6 +24,7 @@ Event = dict[str, Any]
 
 IMPORT_SECONDS = 60
 PATIENCE = 4
+HELD_BACK = "Your answer passes the sheet's check, but not one that was kept for grading."
 MAX_FILE_BYTES = 50_000_000
 
 
@@ -54,11 +55,13 @@ def work(job: dict[str, Any], names: dict[str, Any]) -> Iterator[Event]:
 
     for name in job["names"]:
         report = None
-        for exercise in (checks[name] for checks in (public, *held_back) if name in checks):
-            if name in names and (report is None or report.passed):
-                seconds = job["seconds"] or exercise.seconds
-                attempt = partial(judge, exercise, names[name])
+        for checks in (public, *held_back):
+            if name in checks and name in names and (report is None or report.passed):
+                seconds = job["seconds"] or checks[name].seconds
+                attempt = partial(judge, checks[name], names[name])
                 report = yield from _patiently({"exercise": name}, attempt, seconds)
+                if checks is not public and not report.passed:
+                    report.message = f"{HELD_BACK} {report.message}"
         yield {"report": asdict(_with_cause(name, report, statements, problems))}
 
 
