@@ -16,8 +16,9 @@ from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.storage.files import StorageError, home, read_document, write_document
 from klondike_edu.storage.saved_games import (
+    HELPED,
     describe_rules,
-    load_with_help_mark,
+    load_game,
     own_classes,
     save_game,
 )
@@ -54,7 +55,7 @@ def best_times(rules: Rules) -> list[Win]:
 
 def record_win(game: Game) -> Win | None:
     """Enter a won game in the score table, and return its entry if it is one that counts."""
-    if game.deal is None or not game.won or not is_ordinary(game):
+    if game.deal is None or not game.won or not is_ordinary(game) or game in HELPED:
         return None
     today = datetime.date.today().isoformat()
     win = Win(game.score, round(game.elapsed, 2), game.move_count, game.deal, today)
@@ -68,24 +69,24 @@ def record_win(game: Game) -> Win | None:
     return win
 
 
-def remember_game(game: Game, *, helped: bool = False) -> None:
+def remember_game(game: Game) -> None:
     """Keep this game to resume, if it is under way. Winning it leaves nothing to resume."""
     if not is_ordinary(game) or not (game.move_count or game.undone):
         return
     with _locked():
         if not game.won:
-            save_game(game, _last_game_path(), helped=helped)
-        elif (last := last_game()) and (last[0].deal, last[0].rules) == (game.deal, game.rules):
+            save_game(game, _last_game_path())
+        elif (last := last_game()) and (last.deal, last.rules) == (game.deal, game.rules):
             _last_game_path().unlink()
 
 
-def last_game() -> tuple[Game, bool] | None:
-    """The game to resume, paused, and whether the computer helped with it."""
+def last_game() -> Game | None:
+    """The game to resume, paused."""
     if not _exists(_last_game_path()):
         return None
-    game, helped = load_with_help_mark(_last_game_path())
+    game = load_game(_last_game_path())
     game.pause()
-    return game, helped
+    return game
 
 
 def _by_score(win: Win) -> tuple[int, float]:

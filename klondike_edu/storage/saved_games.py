@@ -50,7 +50,7 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in _SETTINGS} | {"scoring": _scoring_name(rules)}
 
 
-def save_game(game: Game, path: str | PathLike[str], *, helped: bool = False) -> None:
+def save_game(game: Game, path: str | PathLike[str]) -> None:
     """Save a game. A file that is something else, a notebook say, is never overwritten."""
     target = _as_path(path)
     _refuse_to_overwrite_other_files(target)
@@ -64,7 +64,7 @@ def save_game(game: Game, path: str | PathLike[str], *, helped: bool = False) ->
         "own_classes": own_classes(game.rules),
         "seconds": game.elapsed,
         "paused": game.paused,
-        "helped": helped or game in HELPED,
+        "helped": game in HELPED,
         "moves": [str(move) for move in moves],
         "undone": [str(move) for move in undone],
     }
@@ -74,13 +74,6 @@ def save_game(game: Game, path: str | PathLike[str], *, helped: bool = False) ->
 def load_game(
     path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
 ) -> Game:
-    return load_with_help_mark(path, rules, now)[0]
-
-
-def load_with_help_mark(
-    path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
-) -> tuple[Game, bool]:
-    """The game, and whether the computer helped with it before it was saved."""
     source = _as_path(path)
     document = read_document(source, KIND, VERSION)
     try:
@@ -89,7 +82,7 @@ def load_with_help_mark(
         _set_clock(game, _field(document, "seconds", int, float), _field(document, "paused", bool))
         if _field(document, "helped", bool):
             HELPED.add(game)
-        return game, game in HELPED
+        return game
     except ValueError as error:
         raise StorageError(f"Can't load {source.name}. {error}") from error
 

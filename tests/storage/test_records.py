@@ -8,6 +8,7 @@ import pytest
 from klondike_edu import Game, Rules, StandardScoring, TablePile
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
+from klondike_edu.storage.saved_games import HELPED
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -92,9 +93,10 @@ def test_a_home_that_cannot_be_written_says_how_to_choose_another(home, monkeypa
 
 
 def test_the_game_to_resume_comes_back_paused_with_its_help_mark():
-    records.remember_game(started(Game(5)), helped=True)
-    game, helped = records.last_game()
-    assert (game.deal, game.move_count, game.paused, helped) == (5, 1, True, True)
+    HELPED.add(helped := started(Game(5)))
+    records.remember_game(helped)
+    game = records.last_game()
+    assert (game.deal, game.move_count, game.paused, game in HELPED) == (5, 1, True, True)
 
 
 def test_variants_puzzles_and_untouched_deals_never_replace_the_game_to_resume():
@@ -106,7 +108,12 @@ def test_variants_puzzles_and_untouched_deals_never_replace_the_game_to_resume()
     records.remember_game(started(Game.from_position("deck: AS")))
     records.remember_game(Game(7))
     records.remember_game(won())
-    assert records.last_game()[0].deal == 5
+    assert records.last_game().deal == 5
+
+
+def test_a_helped_game_stays_out_of_the_best_scores():
+    HELPED.add(game := won())
+    assert records.record_win(game) is None
 
 
 def test_a_puzzle_stays_out_of_the_best_scores():

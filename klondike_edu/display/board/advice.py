@@ -4,13 +4,13 @@ import contextlib
 
 from klondike_edu.display.board import dealing, scene, watching
 from klondike_edu.display.board.finishing import finishing_moves
-from klondike_edu.display.board.keeper import marks
 from klondike_edu.display.board.session import Action, Message, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Redeal
 from klondike_edu.players.guard import Mishap
 from klondike_edu.players.hints import hint
 from klondike_edu.players.solver import last_winnable, solve
+from klondike_edu.storage.saved_games import HELPED
 
 SOLVER_SECONDS = 3.0
 FINISH_SPEED = 14
@@ -18,7 +18,7 @@ FINISH_SPEED = 14
 
 def give_hint(session: Session) -> None:
     game = _require_play(session)
-    marks(game).helped = True
+    HELPED.add(game)
     advice = session.ask(lambda: hint(game))
     if advice is None:
         session.say("No hint: no useful move is in sight. Try Undo, or “Can I still win?”")
@@ -33,7 +33,7 @@ def can_i_win(session: Session, watch: bool = False) -> None:
     solution = solve(game, SOLVER_SECONDS)
     if solution.verdict == "unknown":
         return session.say(f"The solver can't tell. {solution.reason}")
-    marks(game).helped = True
+    HELPED.add(game)
     if solution.verdict == "winnable":
         show = watching.line_show("The solver", game, solution.moves)
         if watch:
@@ -56,7 +56,7 @@ def go_back(session: Session) -> None:
     if count is None:
         text = "The solver found no earlier position that it can prove winnable."
         return session.say(text, offers={"Another deal": lambda: dealing.new_game(session)})
-    marks(game).helped = True
+    HELPED.add(game)
     for _ in range(count):
         session.change(game.undo)
     session.clear()
@@ -69,16 +69,16 @@ def look_ahead(session: Session) -> None:
     if session.settled_at == session.revision:
         return
     session.settled_at, session.notice = session.revision, Message()
-    if game.won or game.paused or session.show or session.looped:
+    if game.won or game.paused or session.show:
         return
     # A fault in a student's class is told when a real move meets it, not an imagined one.
     with contextlib.suppress(Mishap):
-        if moves := session.ask(lambda: finishing_moves(game)):
+        if moves := session.ask(lambda: finishing_moves(game), "ahead"):
             redeals = moves.count(Redeal())
             cost = f" It takes {redeals} redeal{'s' * (redeals != 1)}." if redeals else ""
             offers: dict[str, Action] = {"Finish": lambda: finish(session)}
             session.notice = Message(f"The rest is a formality.{cost}", "good", offers)
-        elif session.ask(lambda: game.stuck):
+        elif session.ask(lambda: game.stuck, "ahead"):
             text = "The game is stuck: no move that is left leads anywhere."
             offers = {"Go back": lambda: go_back(session)} if game.move_count else {}
             offers["Another deal"] = lambda: dealing.new_game(session)

@@ -37,7 +37,7 @@ class Board(widgets.Box):  # type: ignore[misc]
         self._late_frame: threading.Timer | None = None
         self._shown_by_cell: int | None = None
         self._xray = None
-        stage = box("stage", self._table, self._panels.widget, self._offers.widget)
+        stage = box("stage", self._panels.widget, self._table, self._offers.widget)
         parts = [box("game", self._toolbar.widget, stage)]
         if xray:
             from klondike_edu.display.xray import XRay
@@ -57,7 +57,7 @@ class Board(widgets.Box):  # type: ignore[misc]
     def _receive(self, request: Data) -> None:
         def handle() -> None:
             self._answered = self._answered | {request["view"]: request["number"]}
-            if request["do"] in ("fold", "move", "deck"):
+            if request["do"] == "fold":
                 self._panels.close()
             gestures.handle(self._session, request)
 

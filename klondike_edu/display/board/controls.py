@@ -62,14 +62,14 @@ class Toolbar:
         self.widget.children = (*self._left, *middle, *self._right)
 
     def _make_watch_controls(self) -> list[widgets.Widget]:
-        speeds = [(f"{speed} a second", speed) for speed in SPEEDS]
+        speeds = [(f"{speed} / s", speed) for speed in SPEEDS]
         speed = widgets.Dropdown(options=speeds, value=2, description="Speed")
         speed.add_class("k-speed").observe(lambda _: self._session.run(self.refresh), "value")
         return [
-            self._button("Play", watching.toggle, "play", brief=True),
-            self._button("Step", watching.single_step, "step-forward", brief=True),
+            self._button("Play", watching.toggle, "play"),
+            self._button("Step", watching.single_step, "step-forward"),
             speed,
-            self._button("Stop", watching.stop, "stop", "Stop watching", brief=True),
+            self._button("Stop", watching.stop, "stop", "Stop watching"),
         ]
 
     def _button(

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from klondike_edu.display.board import watching
-from klondike_edu.display.board.keeper import clock_text, marks, out_of_scores
+from klondike_edu.display.board.keeper import clock_text, save_all
 from klondike_edu.display.board.session import STUDENT_SECONDS, Action, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
@@ -12,6 +12,7 @@ from klondike_edu.players.guard import guarded
 from klondike_edu.players.solver import winnable_deal
 from klondike_edu.storage import records, saved_games
 from klondike_edu.storage.files import StorageError
+from klondike_edu.storage.saved_games import HELPED
 
 WINNABLE_SECONDS = 8.0
 
@@ -42,13 +43,12 @@ def deal_game(deal: int | None, rules: Rules) -> Game:
 def restart(session: Session) -> None:
     game = session.game
     watching.hold(session)
-    moves, seconds, counted = game.history, game.elapsed, marks(game).counted
+    moves, seconds = game.history, game.elapsed
     in_progress = _in_progress(game)
     session.change(game.restart)
     session.mark_dealt()
 
     def take_back() -> None:
-        marks(game).counted = counted
         for move in moves:
             session.change(partial(game.move, move))
         game.clock.reset(seconds)
@@ -72,7 +72,8 @@ def change_rules(session: Session, rules: Rules) -> None:
         if session.winnable_only:
             return new_game(session)
         _switch(session, deal_game(game.deal, rules))
-        marks(session.game).helped = marks(game).helped  # The same cards, and what was told.
+        if game in HELPED:
+            HELPED.add(session.game)  # These are the same cards.
 
     if rules == game.rules:
         session.clear()
@@ -88,7 +89,7 @@ def save(session: Session, name: str) -> None:
     game = session.show.original or session.game if session.show else session.game
 
     def write() -> None:
-        saved_games.save_game(game, path, helped=out_of_scores(game))
+        saved_games.save_game(game, path)
         session.say(f"Saved as {path}.", "good")
 
     if path.exists():
@@ -101,31 +102,29 @@ def save(session: Session, name: str) -> None:
 def load(session: Session, name: str) -> None:
     path, rules = _path(name), session.game.rules
 
-    def read() -> tuple[Game, bool]:
+    def read() -> Game:
         try:
-            return saved_games.load_with_help_mark(path)
+            return saved_games.load_game(path)
         except StorageError:
             if not saved_games.own_classes(rules):
                 raise
-            return saved_games.load_with_help_mark(path, rules)  # It may need this board's classes.
+            return saved_games.load_game(path, rules)  # It may need this board's classes.
 
-    game, helped = guarded(read, 10 * STUDENT_SECONDS, allow=(StorageError,))
-    marks(game).helped = helped
+    game = guarded(read, 10 * STUDENT_SECONDS, allow=(StorageError,))
     _switch(session, game, f"Loaded {path}.")
 
 
 def offer_to_resume(session: Session, deal: int | None = None) -> None:
     """Offer the last unfinished game, unless it is not of the deal that was asked for."""
+    save_all()
     try:
-        last = records.last_game()
+        game = records.last_game()
     except StorageError as error:
         return session.say(f"Your last game can't be resumed. {error}")
-    if last is None or deal not in (None, last[0].deal):
+    if game is None or deal not in (None, game.deal):
         return
-    game, helped = last
 
     def resume() -> None:
-        marks(game).helped = helped
         _switch(session, game)
         game.resume()
 

@@ -2,35 +2,18 @@
 
 import atexit
 import threading
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from weakref import WeakSet
 
 from klondike_edu.model.game import Game
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
+from klondike_edu.storage.saved_games import HELPED
 
 SAVE_AFTER_SECONDS = 1.0
 
-
-@dataclass
-class Marks:
-    """What is known about a game, whichever board shows it."""
-
-    helped: bool = False  # By a hint, the solver or a player.
-    counted: bool = False  # Its win has had its turn in the score table.
-    exhibition: bool = False  # It is there to be watched, and is nobody's game to resume.
-
-
-_MARKS: WeakKeyDictionary[Game, Marks] = WeakKeyDictionary()
-
-
-def marks(game: Game) -> Marks:
-    return _MARKS.setdefault(game, Marks(counted=game.won))
-
-
-def out_of_scores(game: Game) -> bool:
-    """The mark to save with a game: it was helped, or it was won and then taken back."""
-    return marks(game).helped or (marks(game).counted and not game.won)
+# These are about games, whichever board shows them.
+COUNTED: WeakSet[Game] = WeakSet()  # Won, and the win has had its turn in the score table.
+EXHIBITS: WeakSet[Game] = WeakSet()  # There to be watched, and nobody's game to resume.
 
 
 def clock_text(seconds: float) -> str:
@@ -46,11 +29,11 @@ def clock_text(seconds: float) -> str:
 
 def count_win(game: Game) -> str:
     """Enter a win in the score table, once only, and say how it did."""
-    counted, marks(game).counted = marks(game).counted, True
-    if counted or not records.is_ordinary(game):
+    if game in COUNTED or not records.is_ordinary(game):
         return ""
-    if marks(game).helped:
-        return "A game with help stays out of the best scores."
+    COUNTED.add(game)
+    if game in HELPED:
+        return "A game with help, or won twice, stays out of the best scores."
     try:
         win = records.record_win(game)
         scores, times = records.best_scores(game.rules), records.best_times(game.rules)
@@ -62,6 +45,14 @@ def count_win(game: Game) -> str:
     return f"Your best score under these rules is {scores[0].score:,}." if scores else ""
 
 
+def uncount_win(game: Game) -> None:
+    """The game is won no longer. After a restart it may score again, but not after an undo."""
+    if game in COUNTED:
+        COUNTED.remove(game)
+        if game.move_count:
+            HELPED.add(game)
+
+
 class Autosave:
     """Saves the game to resume a moment after it changes, so that no move waits for the disk."""
 
@@ -71,23 +62,23 @@ class Autosave:
         self._problem: str | None = None  # None until there is one, and "" once it has been told.
 
     def soon(self, game: Game) -> None:
-        if game is self._waiting or marks(game).exhibition or not records.is_ordinary(game):
+        if game is self._waiting or game in EXHIBITS or not records.is_ordinary(game):
             return
         if self._waiting is not None:
             self.now()
         self._waiting = game
-        atexit.register(self.now)  # The kernel may be shut down before the timer rings.
+        _UNSAVED.add(self)
         timer = threading.Timer(SAVE_AFTER_SECONDS, self.now)
         timer.daemon = True
         timer.start()
 
     def now(self) -> None:
         with self._saving:
-            atexit.unregister(self.now)
+            _UNSAVED.discard(self)
             game, self._waiting = self._waiting, None
             try:
                 if game is not None:
-                    records.remember_game(game, helped=out_of_scores(game))
+                    records.remember_game(game)
             except StorageError as error:
                 if self._problem is None:
                     self._problem = f"You can play on, but not resume this game later. {error}"
@@ -97,3 +88,12 @@ class Autosave:
         if problem:
             self._problem = ""
         return problem
+
+
+_UNSAVED: set[Autosave] = set()
+
+
+@atexit.register  # The kernel may be shut down before a timer rings.
+def save_all() -> None:
+    for autosave in list(_UNSAVED):
+        autosave.now()

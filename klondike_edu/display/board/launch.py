@@ -9,7 +9,7 @@ from IPython.display import display
 
 from klondike_edu.display.board import dealing, watching
 from klondike_edu.display.board.board import Board
-from klondike_edu.display.board.keeper import marks
+from klondike_edu.display.board.keeper import EXHIBITS
 from klondike_edu.display.board.session import Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
@@ -62,7 +62,8 @@ def play(
         session.winnable_only = bool(winnable)
         session.say(remark)
         if player is not None:
-            marks(game).exhibition |= fresh
+            if fresh:
+                EXHIBITS.add(game)
             watching.watch_player(session, player)
         elif fresh and is_ordinary(game) and not xray:
             dealing.offer_to_resume(session, deal)

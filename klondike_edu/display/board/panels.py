@@ -31,6 +31,8 @@ class Panels:
         self._session, self._table, self._player = session, table, player
         self._open: str | None = None
         self._rules_shown = session.next_rules
+        self._deal_shown = session.game.deal
+        self._deal_field: widgets.Text | None = None
         self._file_name = "my-game.json"
         self.widget = box("panel")
 
@@ -43,6 +45,10 @@ class Panels:
     def refresh(self) -> None:
         if self._open and self._rules_shown != self._session.next_rules:
             self._show(self._open)
+        deal = self._session.game.deal
+        if self._open == "Settings" and self._deal_field and deal != self._deal_shown:
+            self._deal_field.value = str(deal or "")
+        self._deal_shown = deal
 
     def _show(self, name: str | None) -> None:
         builders = {"Settings": self._settings, "Scores": self._scores, "Watch": self._watch}
@@ -74,7 +80,11 @@ class Panels:
         colors = widgets.Checkbox(self._table.four_colors, description="Four colours", indent=False)
         colors.observe(lambda change: setattr(self._table, "four_colors", change.new), "value")
         deal = widgets.Text(str(session.game.deal or ""), description="Deal number")
+        deal_it = self._button("Deal", lambda: dealing.new_game(session, _number(deal.value)))
+        deal.on_msg(lambda *_: deal_it.click())  # Its only message is that Enter was pressed.
+        self._deal_field = deal
         file = widgets.Combobox(value=self._file_name, options=_json_files(), description="File")
+        file.continuous_update = False  # Or a click on Save could overtake the last letters.
         file.observe(lambda change: setattr(self, "_file_name", change.new), "value")
         return [
             box(
@@ -87,11 +97,7 @@ class Panels:
                 self._choice("scoring", "Scoring", scorings),
             ),
             box("column", flip, winnable, colors),
-            box(
-                "row",
-                deal,
-                self._button("Deal", lambda: dealing.new_game(session, _number(deal.value))),
-            ),
+            box("row", deal, deal_it),
             box(
                 "row",
                 file,

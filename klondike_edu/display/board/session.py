@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from klondike_edu.display.board import scene
-from klondike_edu.display.board.keeper import Autosave, clock_text, count_win, marks
+from klondike_edu.display.board.keeper import COUNTED, Autosave, clock_text, count_win, uncount_win
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove
 from klondike_edu.players.guard import Mishap, Printed, guarded
@@ -49,7 +49,6 @@ class Session:
         self.changed_at: dict[str, int] = {}  # The revision in which each pile last changed.
         self.dealt_at = 0
         self.settled_at = -1
-        self.looped = False  # A student's class has run for too long, so ask it only for moves.
         self.on_refresh: Callable[[bool], None] = lambda by_code: None
         self.recording: Callable[[], contextlib.AbstractContextManager[object]]
         self.recording = contextlib.nullcontext
@@ -57,6 +56,7 @@ class Session:
         self._running = False
         self.printed = Printed()  # By a student's code, during the last action.
         self._said = 0
+        self._loops: dict[str, Mishap] = {}
         self._win_news: str | None = None
         self._adopt(game)
         self.refresh()
@@ -113,15 +113,21 @@ class Session:
                 ) from None
             raise
 
-    def ask(self, question: Callable[[], Result]) -> Result:
-        """Work something out from the game, under guard if a student's class has a part in it."""
+    def ask(self, question: Callable[[], Result], topic: str = "") -> Result:
+        """Work something out from the game, under guard if a student's class has a part in it.
+
+        A topic that once ran for too long is not tried again, or it would hold up every move.
+        """
+        if topic in self._loops:
+            raise self._loops[topic].with_traceback(None)
         if not own_classes(self.game.rules):
             return question()
         put_back = self._keep_piles()
         try:
             return guarded(question, STUDENT_SECONDS)
         except Mishap as mishap:
-            self.looped |= mishap.kind == "loop"
+            if topic and mishap.kind == "loop":
+                self._loops[topic] = mishap
             raise
         finally:
             put_back()
@@ -169,9 +175,10 @@ class Session:
         self.on_refresh(by_code)
 
     def _adopt(self, game: Game) -> None:
-        self.game, self.looped, self._win_news = game, False, None
+        self.game, self._loops, self._win_news = game, {}, None
         self.mark_dealt()
-        marks(game)  # Notes whether it was won before it came here.
+        if game.won:
+            COUNTED.add(game)  # It wasn't won here.
         game.subscribe(self._game_changed)
 
     def _game_changed(self, game: Game) -> None:
@@ -181,8 +188,7 @@ class Session:
                 self.notice = Message()
             if not game.won:
                 self._win_news = None
-            if not (game.move_count or game.paused or game.can_redo or game.won):
-                marks(game).counted = False  # After a restart, the deal is there to win again.
+                uncount_win(game)
             self.autosave.soon(game)
             if not self._running:
                 self.printed = Printed()
@@ -200,7 +206,7 @@ class Session:
         return put_back
 
     def _describe_piles(self) -> scene.Data:
-        piles = self._try(lambda: scene.describe_piles(self.game))
+        piles = self._try(lambda: scene.describe_piles(self.game), "runs")
         piles = piles or scene.describe_piles(self.game, ask_piles=False)
         before = self.scene.get("piles", {})
         if changed := [name for name, pile in piles.items() if pile != before.get(name)]:
@@ -211,12 +217,12 @@ class Session:
     def _score(self) -> str:
         if "scoring" not in own_classes(self.game.rules):
             return f"{self.game.score:,}"
-        return self._try(lambda: str(self.game.score)[:20]) or "?"
+        return self._try(lambda: str(self.game.score)[:20], "score") or "?"
 
-    def _try(self, question: Callable[[], Result]) -> Result | None:
+    def _try(self, question: Callable[[], Result], topic: str) -> Result | None:
         try:
-            return None if self.looped else self.ask(question)
+            return self.ask(question, topic)
         except Mishap as mishap:
-            if self.message.tone != "fault":
+            if not self.message.text:
                 self.say(str(mishap), "fault", self.message.offers)
             return None

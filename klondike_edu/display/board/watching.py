@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from klondike_edu.display.board.keeper import marks
+from klondike_edu.display.board.keeper import EXHIBITS
 from klondike_edu.display.board.session import STUDENT_SECONDS, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.players.guard import guarded
 from klondike_edu.players.player import Player
+from klondike_edu.storage.saved_games import HELPED
 
 MOST_MOVES = 1000  # For a player that goes round in circles while nobody is looking.
 
@@ -35,7 +36,7 @@ def watch_player(session: Session, player: Player) -> None:
     game, name = session.game, type(player).__name__
 
     def choose() -> Move | None:
-        marks(game).helped = True
+        HELPED.add(game)
         move = guarded(lambda: player.choose(game.view()), STUDENT_SECONDS, printed=session.printed)
         if move is None or isinstance(move, Move):
             return move
@@ -65,7 +66,8 @@ def replay(session: Session) -> None:
         raise ValueError("There is nothing to replay yet. Play a game, or load one in Settings.")
     copy = session.ask(lambda: Game.from_position(game.start_position, game.rules))
     copy.deal = game.deal
-    marks(copy).helped = marks(copy).exhibition = True
+    HELPED.add(copy)
+    EXHIBITS.add(copy)
     show = line_show("Replay", copy, game.history)
     show.original = game
     session.replace_game(copy)

@@ -86,7 +86,7 @@ export class Cards {
         unused.delete(key);
         this.place(card, name, spot);
         if (this.lifted.has(card)) return;
-        const delay = dealing && !(name in TOP_ROW) ? 70 * index + 25 * columnOf(name) : 0;
+        const delay = dealing && !(name in TOP_ROW) ? 60 * index + 20 * (columnOf(name) + 1) : 0;
         if (!still && !calm()) this.travel(card, from, turns, delay);
         card.at = card.home;
       });
@@ -127,16 +127,31 @@ export class Cards {
     if (!x && !y) return;
     const flight = card.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { ...TRAVEL, delay });
     // Only a card that changes place flies over the others, not one whose pile is closing up.
-    if (x && !delay && Math.abs(x) + Math.abs(y) > this.layout.cardWidth * 0.6) {
-      card.classList.add("k-flying");
-      flight.onfinish = () => card.classList.remove("k-flying");
-    }
+    if (!delay && Math.abs(x) < this.layout.cardWidth * 0.6) return;
+    const className = delay ? "k-dealt" : "k-flying";
+    card.classList.add(className);
+    flight.onfinish = flight.oncancel = () => card.classList.remove(className);
   }
 
   retire(key) {
     this.lifted.delete(this.cards.get(key));
     this.cards.get(key).remove();
     this.cards.delete(key);
+  }
+
+  // What lies at a point of the window. Cards on their way count as having arrived, so that a card
+  // that is leaving the deck pile can't catch the next click on it.
+  at(clientX, clientY) {
+    const { left, top } = this.element.getBoundingClientRect();
+    const { piles, cardWidth, cardHeight } = this.layout;
+    for (const [pile, place] of Object.entries(piles)) {
+      const [x, y] = [clientX - left - place.x, clientY - top - place.y];
+      const covers = (spot, depth = cardHeight) =>
+        x >= spot.x && x <= spot.x + cardWidth && y >= spot.y && y <= spot.y + depth;
+      const spot = place.spots.findLast((each) => covers(each));
+      if (spot || covers({ x: 0, y: 0 }, place.depth)) return { pile, code: spot?.code };
+    }
+    return {};
   }
 
   // A card with all that lies on it.

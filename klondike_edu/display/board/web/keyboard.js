@@ -4,7 +4,7 @@ import { setAttribute } from "./cards.js";
 import { PILES, TABLE_ROW, TOP_ROW, columnOf } from "./layout.js";
 import { KEYS_HELP } from "./words.js";
 
-const REQUESTS = { d: "deck", u: "undo", z: "undo", r: "redo", y: "redo", h: "hint", p: "pause", f: "finish" };
+const REQUESTS = { d: "deck", u: "undo", r: "redo", h: "hint", p: "pause", f: "finish" };
 
 // To JupyterLab, `d d` means "delete this cell". Only Save and Run may reach it from a board.
 export function shield(event) {

@@ -19,9 +19,10 @@ function spread({ down, up }, steps) {
 }
 
 export function layOut(scene, width, room) {
-  const column = (width - 2 * MARGIN) / 7;
+  const usual = 2 + ROW_GAP + 1.7; // The card heights that the table has room for at the least.
+  const column = Math.min((width - 2 * MARGIN) / 7, (1.1 * room) / usual);
   const longest = Math.max(...TABLE_ROW.map((name) => spread(scene.piles[name], TIGHT)));
-  const needed = 2 + ROW_GAP + Math.max(longest, 1.7);
+  const needed = Math.max(2 + ROW_GAP + longest, usual);
   const fitted = Math.max((room - MARGIN) / needed, SMALLEST);
   const cardWidth = Math.floor(Math.min(column * 0.9, fitted / SHAPE));
   const cardHeight = cardWidth * SHAPE;
@@ -30,7 +31,7 @@ export function layOut(scene, width, room) {
   const piles = {};
   for (const name of PILES) {
     const pile = scene.piles[name];
-    const x = Math.round(MARGIN + column * (columnOf(name) + 0.5) - cardWidth / 2);
+    const x = Math.round(width / 2 + column * (columnOf(name) - 3) - cardWidth / 2);
     const y = name in TOP_ROW ? 0 : Math.round(cardHeight * (1 + ROW_GAP));
     const depth = name in TOP_ROW ? cardHeight : height - y - MARGIN;
     const spots =

@@ -71,8 +71,12 @@ class BoardView {
   joinControls() {
     const { root, signal } = this;
     const frame = root.closest(".klondike-frame");
-    const onKey = (event) => shield(event) && event.key === "Escape" && fold();
     const fold = () => frame.querySelector(".k-panel > *") && this.link.send("fold");
+    const onKey = (event) => {
+      if (!shield(event) || event.key !== "Escape") return;
+      fold();
+      root.focus({ preventScroll: true });
+    };
     const onClick = ({ target, detail }) => {
       if (!target.closest("button") || !target.closest(".k-game")) return;
       this.link.send("look"); // Only this notices if the kernel has gone.
@@ -92,6 +96,7 @@ class BoardView {
     if (before && scene.revision !== before.revision) this.cardsMoved(before);
     this.root.classList.toggle("k-paused", scene.paused);
     this.root.classList.toggle("k-won", scene.won);
+    this.root.classList.toggle("k-fresh", !scene.moves);
     this.figures.show(scene, scene.seconds);
     this.banner.show(scene);
     this.voice.relay(scene);

@@ -39,7 +39,7 @@ export class Voice {
   }
 
   say(text, tone = "plain") {
-    if (text || this.line.textContent) this.line.replaceChildren(text);
+    if (text || this.line.textContent) this.line.textContent = text;
     setAttribute(this.line, "data-tone", tone);
   }
 

@@ -28,10 +28,8 @@ export class Pointer {
     if (event.button !== 0 || !event.isPrimary) return;
     if (this.press) this.cancel();
     this.root.focus({ preventScroll: true });
-    const pile = event.target.closest("[data-pile]")?.dataset.pile;
-    const code = event.target.closest("[data-card]")?.dataset.card;
     const { pointerId: id, clientX: x, clientY: y } = event;
-    this.press = { id, x, y, pile, code, run: null };
+    this.press = { id, x, y, ...this.cards.at(x, y), run: null };
     this.cards.element.setPointerCapture(id);
   }
 

@@ -1,0 +1,69 @@
+"""A seat at a board in the browser: what a person can see and do there."""
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import WAIT_SECONDS
+
+expect.set_options(timeout=WAIT_SECONDS * 1000 / 2)
+
+
+class Seat:
+    def __init__(self, lab, cell):
+        self.lab, self.page = lab, lab.page
+        self.frame = lab.cell(cell).locator(".klondike-frame")
+        self.root = self.frame.locator(".klondike-board")
+        self.message = self.root.get_by_role("status")
+        expect(self.pile("deck")).to_be_visible()
+        self.frame.scroll_into_view_if_needed()
+
+    def pile(self, name):
+        return self.root.locator(f"[data-pile={name}]")
+
+    def card(self, code):
+        return self.root.locator(f'[data-card="{code}"]')
+
+    def button(self, name):
+        # A button's icon is a character of its name.
+        return self.frame.get_by_role("button").filter(has_text=name).first
+
+    def figure(self, name):
+        return self.root.locator(f'[data-figure="{name}"] b')
+
+    def spot(self, name):
+        """A point on the strip of a card that always shows, or on a pile, once all is still."""
+        return self.root.evaluate(
+            """async (root, name) => {
+                const place = root.querySelector(`[data-card="${name}"], [data-pile="${name}"]`);
+                await Promise.allSettled(place.getAnimations().map((each) => each.finished));
+                const {x, y} = place.getBoundingClientRect();
+                return [x + 9, y + 9];
+            }""",
+            name,
+        )
+
+    def click(self, *names):
+        for name in names:
+            self.page.mouse.click(*self.spot(name))
+
+    def drag(self, code, pile):
+        start, end = self.spot(code), self.spot(pile)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=2)
+        self.page.mouse.up()
+
+    def press(self, keys):
+        for key in keys.split():
+            self.page.keyboard.press(key)
+
+    def expect_cards(self, pile, codes):
+        """Wait until exactly these face-up cards show on the pile."""
+        self.page.wait_for_function(
+            """([pile, codes]) => codes ===
+                [...pile.querySelectorAll("[data-card]")].map((card) => card.dataset.card).join(" ")
+            """,
+            arg=[self.pile(pile).element_handle(), codes],
+        )
+
+    def expect_moves(self, count):
+        expect(self.figure("Moves")).to_have_text(str(count))
