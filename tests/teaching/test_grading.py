@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -17,7 +18,6 @@ from klondike_edu.cli import main
 from klondike_edu.teaching.grading.out_folder import page_name
 from klondike_edu.teaching.grading.spreadsheet import as_text
 from klondike_edu.teaching.runner.cells import read_cells
-from klondike_edu.teaching.runner.run import run_work
 
 EXERCISES = Path(__file__).parents[2] / "exercises"
 SHEET = EXERCISES / "04_four_piles.ipynb"
@@ -173,6 +173,11 @@ def test_a_bad_cell_costs_only_its_own_exercise(rows, page, student, told):
     assert len(page(student)) < 50_000
 
 
+def test_the_notes_name_an_answer_that_ran_into_a_limit(rows):
+    assert rows["loop in answer"]["notes"] == "SameColorPile was stopped: endless loop."
+    assert rows["crash in answer"]["notes"] == "SameColorPile was stopped: crash."
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits memory.")
 def test_memory_is_limited(rows):
     assert marks(rows["greedy"]) == "01111"
@@ -215,9 +220,14 @@ def test_in_a_whole_course_folder_the_students_own_sheet_counts(rows):
     assert "checkpoint" not in rows["course"]["notes"]
 
 
-def test_the_marks_are_those_that_the_student_was_told(folder, rows):
-    told = run_work(folder / "in" / "last is wrong.ipynb", SHEET).reports
-    assert marks(rows["last is wrong"]) == "".join(str(int(told[name].passed)) for name in NAMES)
+def test_the_marks_are_those_that_pytest_told_the_student(tmp_path, rows):
+    files = {SHEET.name: CLASS["crash in cell.ipynb"]}
+    files["conftest.py"] = (EXERCISES / "conftest.py").read_bytes()
+    hand_in(tmp_path / "exercises", files)
+    pytest_exercises = [sys.executable, "-m", "pytest", "exercises", "-rA"]
+    told = subprocess.run(pytest_exercises, cwd=tmp_path, capture_output=True).stdout
+    passed = {name.decode() for name in re.findall(rb"PASSED \S+::(\w+)", told)}
+    assert passed == {name for name in NAMES if rows["crash in cell"][name] == "1"} == {*NAMES[1:]}
 
 
 def test_the_grades_open_in_excel(folder, rows):

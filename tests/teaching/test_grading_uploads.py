@@ -67,6 +67,7 @@ LAYOUTS = {
         ["Ann_1_assignsubmission_file/a.py", "Ann_1_assignsubmission_onlinetext/text.html"],
         "Ann 1",
     ),
+    "one name": ([". Sari_5_assignsubmission_file/a.py"], ". Sari 5"),
     "namesakes": (
         ["Ann_1_assignsubmission_file_a.py", "Ann_2_assignsubmission_file_a.py"],
         "Ann 1|Ann 2",
@@ -149,7 +150,7 @@ def test_an_entry_that_leaves_the_folder_is_refused(students, tmp_path, name):
 
 def test_a_file_over_the_size_limit_is_refused(students):
     found = students(zipped({"ann.py": "pass", "bob.py": " " * (uploads.MAX_FILE + 1)}))
-    assert problems(found) == {"ann": "", "bob": "was refused: it is over the size limit of 20 MB"}
+    assert problems(found) == {"ann": "", "bob": "was refused: it is over the size limit of 30 MB"}
 
 
 def test_one_students_zip_cannot_use_up_the_room_of_the_others(students, monkeypatch):

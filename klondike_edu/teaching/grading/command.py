@@ -76,17 +76,22 @@ def _grade_class(students: list[Student], marker: Marker, folder: Path, jobs: in
     def grade_one(student: Student, page: str) -> tuple[Grade, list[Report]]:
         grade, reports = marker.mark(student, page)
         write_feedback(folder / page, summary.sheet, len(marker.names), grade, reports)
+        bar.update()
         return grade, reports
 
     folder.mkdir(parents=True)
     summary = Summary(marker.sheet.stem, marker.names)
     taken: set[str] = set()
     pages = [out_folder.page_name(f"{student.name} {student.id}", taken) for student in students]
+    bar = tqdm(total=len(students), unit=" students")
     pool = ThreadPoolExecutor(jobs)  # A thread only waits for its submission's own process.
     try:
-        results = pool.map(grade_one, students, pages)
-        for grade, reports in tqdm(results, total=len(students), unit=" students"):
-            summary.add(grade, reports)
+        with bar:
+            for grade, reports in pool.map(grade_one, students, pages):
+                summary.add(grade, reports)
+    except KeyboardInterrupt:
+        print("Stopping as soon as the running submissions end.", flush=True)
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
     return summary

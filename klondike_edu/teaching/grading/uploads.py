@@ -14,9 +14,10 @@ from datetime import datetime
 from pathlib import Path
 
 from klondike_edu.teaching.grading.zip_names import entry_names, likeliest_code_page
+from klondike_edu.teaching.runner.cells import MAX_BYTES
 
 MB = 1_000_000
-MAX_FILE = 20 * MB
+MAX_FILE = MAX_BYTES
 MAX_INNER_ZIP = 200 * MB  # Both its own size, and the work unpacked from it.
 MAX_UNPACKED = 2000 * MB
 MAX_ENTRIES = 100_000
@@ -169,6 +170,8 @@ def _open_zip(path: Path) -> zipfile.ZipFile:
 
 
 def _is_junk(name: str) -> bool:
+    if "_assignsubmission_" in name:  # Someone with one name may have "." as their first.
+        return name.startswith("._")
     return name.startswith((".", "~$")) or name.lower() in JUNK
 
 
