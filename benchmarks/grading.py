@@ -78,7 +78,6 @@ def measure(folder: Path, *command: str) -> Cost:
         # nbgrader runs other commands from its own environment.
         path = f"{Path(command[0]).parent}{os.pathsep}{os.environ['PATH']}"
         settings = os.environ | {"JUPYTER_PATH": str(folder), "PATH": path}
-        settings.pop("PYTHONDONTWRITEBYTECODE", None)  # pip has compiled nbgrader, but not a clone.
         process = subprocess.Popen(command, cwd=folder, env=settings, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
     if status:
