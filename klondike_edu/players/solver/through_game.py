@@ -44,8 +44,10 @@ class Scratch:
 
     def is_reliable(self) -> bool:
         """False if a student's pile has left a move to chance, or changed for good."""
+        if self.standard:
+            return True
         self.jump(self.start)
-        return self.standard or self._at_first == (self.key(), random.getstate())
+        return self._at_first == (self.key(), random.getstate())
 
     def jump(self, snapshot: Snapshot) -> None:
         piles, self.redeals = snapshot
@@ -89,6 +91,8 @@ def search_game(game: Game, deadline: float, tidy_until: float) -> list[Move] | 
             raise Undecided(OUT_OF_TIME)
         if len(waiting) + 10 * len(seen) > MAX_WAITING:
             raise Undecided(OUT_OF_ROOM)
+        if not scratch.is_reliable():
+            raise Undecided(UNRELIABLE)
         cost, _, snapshot, trail = heappop(waiting)
         scratch.jump(snapshot)
         if trail:
