@@ -270,9 +270,12 @@ def test_runs_that_loop_hold_up_the_board_only_once(monkeypatch):
     monkeypatch.setattr(session, "STUDENT_SECONDS", 0.5)
     user = puzzle(table_pile=LoopingRuns)
     assert "too long" in user.message
-    user.send("look")
     user.send("settle")
-    assert len(calls) == 1
+    calls.clear()
+    user.send("deck")
+    user.send("settle")
+    assert calls == []
+    assert "too long" in user.message
 
 
 def test_what_a_pile_prints_is_shown_until_the_next_move():

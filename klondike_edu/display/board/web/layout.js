@@ -19,7 +19,7 @@ function spread({ down, up }, steps) {
 }
 
 export function layOut(scene, width, room) {
-  const usual = 2 + ROW_GAP + 1.7; // The card heights that the table has room for at the least.
+  const usual = 2 + ROW_GAP + 1.45; // The card heights that the table has room for at the least.
   const column = Math.min((width - 2 * MARGIN) / 7, (1.1 * room) / usual);
   const longest = Math.max(...TABLE_ROW.map((name) => spread(scene.piles[name], TIGHT)));
   const needed = Math.max(2 + ROW_GAP + longest, usual);
