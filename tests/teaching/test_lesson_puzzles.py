@@ -41,7 +41,7 @@ def can_be_won(game):
 
 
 @pytest.mark.parametrize(
-    ("lesson", "count"), [("00_play", 6), ("01_cards", 1), ("03_piles", 1), ("04_four_piles", 1)]
+    ("lesson", "count"), [("00_play", 7), ("01_cards", 1), ("03_piles", 1), ("04_four_piles", 1)]
 )
 def test_every_puzzle_can_be_won(lesson, count):
     assert [can_be_won(game) for game in puzzles(lesson)] == [True] * count

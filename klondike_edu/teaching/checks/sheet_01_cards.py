@@ -1,6 +1,6 @@
 """Checks for sheet 01: classes, methods, special methods, enums and immutable values."""
 
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from inspect import unwrap
 from itertools import product
 
@@ -84,7 +84,16 @@ def next_in_suit(trial: Trial) -> None:
             trial.expect("next_in_suit(card)", None, f"Nothing comes after {card}.", card=card)
         else:
             after = Card(Rank(card.rank + 1), card.suit)
-            trial.expect("next_in_suit(card)", after, f"After {card} comes {after}.", card=card)
+            try:
+                trial.expect("next_in_suit(card)", after, f"After {card} comes {after}.", card=card)
+            except ValueError as error:
+                if "needs a rank" not in str(error):
+                    raise
+                why = (
+                    "`Card` needs a `Rank` and then a `Suit`. Adding to a rank gives a plain "
+                    "number: `Rank(...)` turns it into a rank again."
+                )
+                trial.fail(why, mistake="number for rank")
 
 
 @exercise(
@@ -144,6 +153,12 @@ def advice(trial: Trial) -> None:
 def my_card(trial: Trial) -> None:
     words = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
     make = "card = MyCard(rank, suit)"
+    trial.require(
+        not is_dataclass(trial.answer) or fields(trial.answer),
+        "A dataclass needs its attributes listed at the top, each with a type hint, as in "
+        "`rank: int`. It then writes `__init__` for you.",
+        mistake="wrong attributes",
+    )
     for card in Deck():
         rank, suit = int(card.rank), card.suit
         trial.case(make, rank=rank, suit=suit)
@@ -157,7 +172,11 @@ def my_card(trial: Trial) -> None:
         trial.case(make, rank=int(card.rank), suit=card.suit)
         trial.run("top = MyCard(rank, suit)", rank=int(top.rank), suit=top.suit)
         if card.color == top.color:
-            fits, why = False, f"{card} doesn't fit on {top}: both are {card.color}."
+            fits = False
+            why = (
+                f"{card} doesn't fit on {top}: both are {card.color}. "
+                "Compare what `color()` returns for each, and don't forget its brackets."
+            )
         elif card.rank != top.rank - 1:
             fits, why = False, f"{card} doesn't fit on {top}: it isn't exactly one rank lower."
         else:

@@ -138,7 +138,9 @@ def _deals_from_the_top(trial: Trial, make: str, size: int) -> None:
         cards = list(trial["deck"])
         for count in counts:
             dealt = [cards.pop() for _ in range(count)]
-            why = "`deal` returns a list of cards from the top, `deck[-1]` first."
+            why = (
+                "`deal` returns a list, even of one card. It deals from the top, `deck[-1]` first."
+            )
             trial.expect("deck.deal(count)", dealt, why, count=count)
             trial.expect("len(deck)", len(cards), "The cards that are dealt leave the deck.")
             trial.expect("list(deck)", cards, "The other cards stay as they were.")

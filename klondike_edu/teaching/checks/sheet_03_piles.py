@@ -1,7 +1,7 @@
 """Checks for sheet 03: invariants, encapsulation, properties and refusals."""
 
 from contextlib import suppress
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 
 from klondike_edu import Card, Deck, parse_cards
 from klondike_edu.teaching.authoring import Trial, exercise
@@ -53,7 +53,7 @@ def is_run(trial: Trial) -> None:
         return ""
 
     long_run = parse_cards("KS QH JC TD 9S 8H 7C 6D 5S 4H 3C 2D AS")
-    cases = [[], *([card] for card in Deck()), *map(list, product(Deck(), repeat=2))]
+    cases = [[], *([card] for card in Deck()), *map(list, permutations(Deck(), 2))]
     for size in (3, 4, 5, 13):
         run = long_run[:size]
         cases += [[*run[:at], card, *run[at + 1 :]] for at in range(size) for card in Deck()]
@@ -204,7 +204,7 @@ def golf_pile(trial: Trial) -> None:
     trial.expect("pile.top", ACE, "The first card is on top of a new pile.")
     _require_no_leak(trial, [ACE])
 
-    for first, card in product(Deck(), repeat=2):
+    for first, card in permutations(Deck(), 2):
         trial.case("pile = GolfPile(first)", first=first)
         fits = abs(card.rank - first.rank) == 1
         why = f"{card} {'is' if fits else 'is not'} exactly one rank above or below {first}."

@@ -35,7 +35,7 @@ WRONG = {
     "next_in_suit": [
         ("Rank", ("card.rank == Rank.KING", "False")),
         ("Nothing comes after", ("return None", "return Card(Rank.ACE, card.suit)")),
-        ("A card needs a rank", ("Rank(card.rank + 1)", "card.rank + 1")),
+        ("number for rank", ("Rank(card.rank + 1)", "card.rank + 1")),
         ("After A♦ comes 2♦", ("card.suit", "Suit.CLUBS")),
         ("After Q♣ comes K♣", ("== Rank.KING", ">= Rank.QUEEN")),
         ("True for None", ("return None", "return False")),
@@ -63,6 +63,7 @@ WRONG = {
         ("not frozen", ("frozen=True", "unsafe_hash=True")),
         ("no __hash__", ("(frozen=True)", "")),
         ("are equal when", ("frozen=True", "frozen=True, eq=False")),
+        ("wrong attributes", ("rank: int\n    suit: Suit", "")),
         ("the kit's own", "class MyCard(Card):\n    pass"),
     ],
 }
