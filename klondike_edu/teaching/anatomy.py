@@ -3,6 +3,7 @@
 import builtins
 import dis
 import inspect
+import itertools
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -88,7 +89,7 @@ def mentions(start: object, thing: object) -> bool:
             if isinstance(thing, str) and thing in names:
                 return True
             waiting += _named_by(item, names)
-        elif isinstance(item, FunctionType) and isinstance(thing, type):
+        elif isinstance(item, FunctionType) and is_kits(item) and isinstance(thing, type):
             if any(item is member for member in vars(thing).values()):  # A borrowed method.
                 return True
         elif isinstance(thing, type) and type(item) is thing:
@@ -130,6 +131,15 @@ def returns_a_value(function: FunctionType) -> bool:
     return False
 
 
+def drops_a_value(function: FunctionType) -> bool:
+    """Is there a line such as `a == b` or `f"{card}"`, which has no effect?"""
+    makers = ("BUILD_STRING", "COMPARE_OP", "BINARY_", "CONTAINS_OP", "IS_OP", "LOAD_ATTR")
+    return any(
+        first.opname.startswith(makers) and then.opname == "POP_TOP" and not then.is_jump_target
+        for first, then in itertools.pairwise(dis.get_instructions(function))
+    )
+
+
 def stored_attributes(function: FunctionType) -> set[str]:
     return {step.argval for step in dis.get_instructions(function) if step.opname == "STORE_ATTR"}
 
@@ -141,7 +151,10 @@ def drops_result_of_super(function: FunctionType) -> bool:
         lines.setdefault(step.positions and step.positions.lineno, []).append(step)
     return any(
         {"super", function.__name__} <= {s.argval for s in steps if isinstance(s.argval, str)}
-        and any(step.opname == "POP_TOP" for step in steps)
+        and any(
+            first.opname.startswith("CALL") and then.opname == "POP_TOP"
+            for first, then in itertools.pairwise(steps)
+        )
         for steps in lines.values()
     )
 

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import difflib
+import inspect
 import re
 from collections.abc import Iterable, Iterator
 from types import FunctionType, MethodType
@@ -135,9 +136,18 @@ def _suspicions(
     yield _empty(called)
     if isinstance(error, AttributeError) or error is None:
         yield _empty({name: f for name, f in functions.items() if name == "__init__"})
-    if result is None or (isinstance(error, TypeError) and "NoneType" in str(error)):
-        named = {name: f for name, f in functions.items() if f"{name} " in str(error)}
-        yield _missing_return(called | named, trial.printed.getvalue(), result)
+    got_none = result is None or "NoneType" in str(error)
+    owing = {n: f for n, f in functions.items() if _owes_a_value(answer, n)}
+    assigned = re.findall(r"= [\w.]*?(\w+)\(", "\n".join(step.code for step in trial.steps))
+    owing |= {name: functions[name] for name in assigned if name in functions}
+    yield _missing_return(owing | (called if got_none else {}), trial.printed.getvalue(), result)
+    for name, function in functions.items():
+        if anatomy.drops_a_value(function) or (
+            name in owing and anatomy.drops_result_of_super(function)
+        ):
+            word = "assert" if name.startswith("test") else "return"
+            advice = f"A line in `{name}` works out a value and drops it. Is `{word}` missing?"
+            yield Slip(f"missing {word}", advice)
     yield _wrong_kind_of_value(error)
     if isinstance(result, MethodType):
         yield Slip(
@@ -180,8 +190,8 @@ def _missing_self(
         code = function.__code__
         parameters = code.co_varnames[: code.co_argcount]
         is_plain = not isinstance(anatomy.members(answer)[name], staticmethod | classmethod)
-        complaint = isinstance(error, TypeError) and f"{name}()" in str(error)
-        if is_plain and parameters[:1] != ("self",) and (complaint or unknown == "self"):
+        takes_anything = not parameters and code.co_flags & inspect.CO_VARARGS
+        if is_plain and not takes_anything and not {"self", "this", "me"} & set(parameters[:1]):
             header = f"def {name}({', '.join(['self', *(p for p in parameters if p != 'self')])}):"
             return Slip("missing self", f"A method's first parameter is `self`: `{header}`")
     init = functions.get("__init__")
@@ -235,21 +245,28 @@ def _misspelt(answer: type, wanted: Iterable[str]) -> Slip | None:
     return None
 
 
+def _owes_a_value(answer: Any, method: str) -> bool:
+    """Is this a special method, or an override, whose whole point is what it returns?"""
+    bases = answer.__mro__[1:] if isinstance(answer, type) else ()
+    inherited = [anatomy.unwrap(vars(base)[method]) for base in bases if method in vars(base)]
+    promises = [getattr(f, "__annotations__", {}).get("return") for f in inherited]
+    is_special = method in [f"__{name}__" for name in _SPECIAL]
+    promised = any(promise not in (None, "None") for promise in promises)
+    return method != "__init__" and (is_special or promised)
+
+
 def _missing_return(called: dict[str, FunctionType], printed: str, result: Any) -> Slip | None:
     silent = [n for n, f in called.items() if n != "__init__" and not anatomy.returns_a_value(f)]
-    if printed.strip() and (silent or result is None):
+    prints = any("print" in anatomy.names_in(called[name]) for name in silent)
+    if prints or (printed.strip() and result is None):
         return Slip(
             "print for return",
-            "Your code printed something, and returned `None`. `print` only shows a value to "
+            "Your code prints something, and returns `None`. `print` only shows a value to "
             "people: `return` hands it to the code that asked.",
         )
     for name in silent:
+        if anatomy.is_empty(called[name]):
+            return _empty({name: called[name]})
         advice = f"`{name}` never returns a value, so its result is `None`. Is `return` missing?"
         return Slip("missing return", advice)
-    for name, function in called.items():
-        if anatomy.drops_result_of_super(function):
-            advice = (
-                f"Your code calls `super().{name}(...)` and drops the result. Is `return` missing?"
-            )
-            return Slip("missing return", advice)
     return None

@@ -181,6 +181,24 @@ def test_a_slip_is_named_in_any_class(old, new, mistake):
     assert judged(HAND.replace(old, new), two_hands).mistake == mistake
 
 
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [("10", "not started"), ("int(10)", "missing return"), ("print(10)", "print for return")],
+)
+def test_a_slip_is_named_in_a_method_that_only_the_game_calls(body, mistake):
+    def trial(trial):
+        trial.run('Game(1, Rules(scoring=Ten())).move("draw")')
+
+    source = f"class Ten(Scoring):\n    def points(self, turn, game):\n        {body}"
+    assert judged(source, trial, "Ten", base=klondike_edu.Scoring).mistake == mistake
+
+
+def test_a_value_that_is_worked_out_and_dropped_is_named():
+    source = "def name(card):\n    if card:\n        f'the {card}'\n    return 'none'"
+    report = judged(source, lambda trial: trial.expect("name(1)", "the 1"), "name")
+    assert report.mistake == "missing return"
+
+
 def test_a_shared_list_is_left_as_it_was_found():
     hand = run(HAND.replace("def __init__(self):\n        self.cards = []", "cards = []"))["Hand"]
     judge(Exercise("Hand", two_hands), hand)
@@ -277,6 +295,13 @@ def test_what_is_forbidden_is_found_behind_helpers_and_other_names(source):
 
     assert judge_it(klondike_edu.SuitPile, "type").passed
     assert judge_it(isinstance, klondike_edu.TablePile).mistake.startswith("uses ")
+
+
+def test_a_borrowed_method_is_forbidden_but_what_dataclass_writes_is_not():
+    source = "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Mine:\n    rank: int\n"
+    options = {"name": "Mine", "without": [klondike_edu.Card]}
+    assert judged(source, lambda trial: None, **options).passed
+    assert not judged(source + "    __str__ = Card.__str__", lambda trial: None, **options).passed
 
 
 @pytest.fixture

@@ -199,11 +199,8 @@ def spider_pile(trial: Trial) -> None:
     for text, face_down in piles:
         cards = parse_cards(text)
         wanted = [cards[i:] for i in range(face_down, len(cards)) if is_in_order(cards[i:])]
-        trial.case(
-            f'pile = SpiderPile("table1", text{", face_down=down" * bool(face_down)})',
-            text=text,
-            down=face_down,
-        )
+        option = f", face_down={face_down}" if face_down else ""
+        trial.case(f'pile = SpiderPile("table1", text{option})', text=text)
         result = trial.run("pile.runs()")
         if not isinstance(result, list | tuple):
             trial.fail("`runs` should return a list of runs.", mistake="not a list", result=result)
