@@ -4,9 +4,11 @@ import io
 import textwrap
 from collections.abc import Sequence
 
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
+from PIL import Image
 
 from klondike_edu.players.results import Results
 
@@ -18,9 +20,14 @@ class Plot(Figure):
     """A figure that shows itself once as the value of a cell, with or without pyplot."""
 
     def _repr_png_(self) -> bytes:
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
+        full, small = io.BytesIO(), io.BytesIO()
+        self.savefig(full, format="png")
+        # A notebook stores each picture, and with few colours it is a quarter of the size.
+        Image.open(full).convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE).save(small, "png")
+        return small.getvalue()
+
+    def _ipython_display_(self) -> None:
+        display({"image/png": self._repr_png_(), "text/plain": repr(self)}, raw=True)
 
 
 def plot_results(results: Sequence[Results], labels: Sequence[str] | None = None) -> Figure:
@@ -49,6 +56,7 @@ def _draw_win_rate(axes: Axes, row: int, results: Results, color: str) -> None:
     rate, (low, high) = results.win_rate, results.interval
     axes.barh(row, rate, height=0.6, color=color)
     axes.errorbar(rate, row, xerr=[[rate - low], [high - rate]], color="black", capsize=4)
+    axes.plot(rate, row, "o", color=color, markeredgecolor="black", clip_on=False, zorder=3)
     axes.text(high + 0.02, row, f"{rate:.1%}", verticalalignment="center")
 
 

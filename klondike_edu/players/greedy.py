@@ -32,7 +32,8 @@ class GreedyPlayer(Player):
             move = self._play_from([view.discard_pile], view)
         else:
             self._fruitless_draws = 0
-            move = self._flip(view) or self._play_from([*view.table_piles, view.discard_pile], view)
+            sources = [*view.table_piles, view.discard_pile]
+            move = self._flip(view) or self._play_from(sources, view) or self._move_joker(view)
         self._at_last_draw = None if move else in_play
         return move or self._draw(view)
 
@@ -60,6 +61,16 @@ class GreedyPlayer(Player):
                     targets = [pile for pile in targets if pile.cards]
             if move := self._first_fit(run, source, targets, view):
                 return move
+        return None
+
+    def _move_joker(self, view: View) -> Move | None:
+        """A joker never goes to a suit pile, so it must make way for the card under it."""
+        for source in view.table_piles if view.rules.jokers else ():
+            for run in source.runs():
+                if run[0].is_joker and len(run) < len(source.face_up):
+                    under = source.cards[-len(run) - 1]
+                    if self._first_fit([under], source, view.suit_piles, view):
+                        return self._first_fit(run, source, view.table_piles, view)
         return None
 
     def _first_fit(

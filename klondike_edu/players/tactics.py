@@ -13,7 +13,7 @@ from functools import cached_property
 
 from klondike_edu.model.cards import UNSEEN, Card, Run
 from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer, Turn
-from klondike_edu.model.piles import CardPile
+from klondike_edu.model.piles import CardPile, DeckPile
 from klondike_edu.model.view import View
 
 LONGEST_BRIDGE = 4  # How many drawn cards may be laid down to make room for one run.
@@ -191,10 +191,11 @@ class Tactics:
                 break
             move.do(view)
             draws += (move,)
-        if view.rules.draw == 1:
-            return list(offers.values())
+        if view.rules.draw == 1 or view.rules.deck_pile is not DeckPile:
+            return list(offers.values())  # Another deck pile's last card may change at each redeal.
         # Taking a card regroups those behind it. Take the last, and the others stay within reach.
-        return sorted(offers.values(), key=lambda one: (Redeal() in one.draws, -len(one.draws)))
+        last_first = view.deck_pile.cards + view.discard_pile.cards[::-1]
+        return [offers[card] for card in last_first if card in offers]
 
     @cached_property
     def known_cards(self) -> list[Card]:

@@ -143,6 +143,11 @@ def test_greedy_never_shuttles(position):
     assert choice(GreedyPlayer(), position) == "None"
 
 
+def test_greedy_moves_a_joker_only_to_free_a_card_for_its_suit_pile():
+    assert choice(GreedyPlayer(), "table1: AH XR", jokers=2) == "XR table2"
+    assert choice(GreedyPlayer(), "table1: 2H XR", jokers=2) == "None"
+
+
 def test_greedy_stops_after_more_than_25_fruitless_draws():
     moves = play_out(GreedyPlayer(), Game.from_position("deck: 5C 9D 7S"))
     assert moves.count("draw") == 26

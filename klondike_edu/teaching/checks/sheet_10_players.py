@@ -1,0 +1,309 @@
+"""Checks for exercises/10_players.ipynb."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from klondike_edu import Card, Draw, Game, Move, Redeal, SuitPile, Transfer
+from klondike_edu.model.cards import SUITED_CARDS, Run, codes
+from klondike_edu.model.position import TABLE_NAMES
+from klondike_edu.players.greedy import GreedyPlayer
+from klondike_edu.players.guard import guarded
+from klondike_edu.players.hints import hint
+from klondike_edu.players.player import Player, RandomPlayer
+from klondike_edu.players.smart import SmartPlayer
+from klondike_edu.players.tactics import Tactics, best_plan
+from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu.teaching.transcript import Step
+from klondike_edu.teaching.trial import Failure
+
+CLEVER = [SmartPlayer, hint, best_plan, Tactics, "solve"]
+READY_MADE = [GreedyPlayer, RandomPlayer, *CLEVER]
+NEEDS_MANY_DRAWS = "deck: 5C 7S 7D 7C AH 9S 2H 9D 3H 9C 4H"
+
+
+class KingFirstPile(SuitPile):
+    """Starts with a king of any suit."""
+
+    def refusal(self, cards: Run) -> str | None:
+        return None if cards[0].rank == 13 - len(self) else "It builds down from the king."
+
+
+@exercise(
+    "suit_move",
+    hints=[
+        "The four `if`s differ only in which suit pile they mean. Loop over `view.suit_piles`.",
+        "A pile is asked about a run, so put the card in a list: `suit_pile.can_take([card])`.",
+        "`Transfer` wants the pile's name, which is `suit_pile.name`.",
+    ],
+)
+def suit_move(trial: Trial) -> None:
+    def expect(position: str, move: str | None, why: str, mistake: str, rules: str = "") -> None:
+        code = f"game = Game.from_position(position{rules})"
+        trial.case(code, position=position, KingFirstPile=KingFirstPile)
+        wanted = Move.parse(move) if move else None
+        show = pictures(trial["game"])
+        trial.expect("suit_move(game.view())", wanted, why, mistake=mistake, show=show)
+
+    for card in SUITED_CARDS:
+        lower = [other for other in SUITED_CARDS if other.suit == card.suit][: card.rank - 1]
+        position = f"{card.suit}: {codes(lower)}\n" * bool(lower) + f"table1: {card.code}"
+        why = f"{card} is the next card for the {card.suit}."
+        expect(position, f"{card.code} {card.suit}", why, "misses a move")
+        if lower:
+            why = f"{lower[0]} has to come first, so there is no move."
+            expect(f"table1: {card.code}", None, why, "makes an illegal move")
+    for name in (*TABLE_NAMES, "discard"):
+        expect(f"{name}: 9C AD", "AD diamonds", f"A♦ is on top of {name}.", "skips a pile")
+        expect(f"{name}: AD 9C", None, "Only a top card can move.", "moves a buried card")
+    first = "Table piles come first, from left to right, and the discard pile last."
+    expect("table2: AS\ntable3: AC", "AS spades", first, "wrong order")
+    expect("table1: 9C\ntable7: AS\ndiscard: AC", "AS spades", first, "wrong order")
+    why = "`KingFirstPile` is a suit pile that starts with any king. Ask the piles what they take."
+    rules = ", Rules(suit_pile=KingFirstPile)"
+    expect("table1: AH\ntable2: KS", "KS clubs", why, "does not ask the piles", rules)
+
+
+@exercise(
+    "RepairedPlayer",
+    base=Player,
+    methods=["choose"],
+    without=READY_MADE,
+    hints=[
+        "All four bugs have cousins in the lesson. Mend the one that the check shows, and run it "
+        "again.",
+        "What is `target.top` when an ace is wanted? And at which index does a list start?",
+        "`Draw()` needs cards in `view.deck_pile`. `Redeal() in view.legal_moves()` says whether "
+        "a redeal is allowed.",
+        "`self.draws` counts draws in a row. When should it go back to 0?",
+    ],
+)
+def repaired_player(trial: Trial) -> None:
+    positions = ["discard: AH", *(f"{name}: 9C AS" for name in TABLE_NAMES)]
+    positions += [f"discard: 8H\n{name}: 9C" for name in TABLE_NAMES]
+    positions += [
+        "discard: KH",
+        "hearts: AH\ndiscard: 2H\ntable1: 3S",
+        "table1: [2C] 8H\ntable2: 9S",
+    ]
+    positions += ["discard: 8H\ntable1: 9C\ntable2: AD", "deck: 9C", "deck: 9C 5D 7S"]
+    positions += [
+        NEEDS_MANY_DRAWS,
+        "deck: 9D 7C 7D 2C 7S 3D 9C 4C 9S\ntable1: 5H",
+        "deck: AC AD AH AS",
+    ]
+    games = [(position, None) for position in positions] + [("deck: 9C 5D", 0), ("deck: 9C", 2)]
+    for position, redeals in games:
+        game, draws = start(trial, position, redeals), 0
+        for move in choices(trial, game):
+            legal = game.legal_moves()
+            home = [one for one in legal if goes_home(one, game)]
+            drawn = [one for one in legal if card_of(one) == game.discard_pile.top is not None]
+            turns: list[Move | None] = [one for one in legal if one in (Draw(), Redeal())]
+            if home or drawn:
+                wanted: list[Move | None] = [*(home or drawn)]
+                why = f"Step {1 if home else 2} finds a move for {card_of(wanted[0])}."
+                mistake = "misses a suit pile" if home else "misses a table pile"
+            elif draws > 25 or not turns:
+                wanted, mistake = [None], "does not give up"
+                why = f"It has drawn {draws} times in a row." if turns else "No step finds a move."
+            else:
+                wanted, mistake = turns, "gives up too soon" if move is None else "wrong step"
+                why = f"No card can move, and its count of draws in a row should be {draws}."
+            if move not in wanted:
+                fail(trial, game, move, why, mistake, expected=repr(wanted[0]))
+            draws = 0 if card_of(move) else draws + (move == Draw())
+
+
+@exercise(
+    "is_shuttle",
+    hints=[
+        "Get the easy answers out of the way first: a move that isn't a `Transfer`, one that "
+        "doesn't go to a table pile, and one from the discard pile are all `False`.",
+        "`source = view.pile_of(move.card)`. Then `source in view.suit_piles` tells you its kind.",
+        "A card lies on a face-up card unless it is `source.face_up[0]`. It is at the very bottom "
+        "if it is `source.cards[0]`.",
+    ],
+)
+def is_shuttle(trial: Trial) -> None:
+    for position in (
+        "deck: 9C",
+        "discard: 9C",
+        "table1: 9C 8H\ntable2: 9S",
+        "table1: [9C] 8H\ntable2: 9S",
+        "table1: 8H\ntable2: 9S",
+        "table1: KH",
+        "table1: [2C] KH",
+        "table1: KH QS\ntable2: KD",
+        "table1: [2C] 8H 7S\ntable2: 9S\ntable3: 8D",
+        "table6: [2C 5D] TD 9C 8H 7S\ntable7: [3C] 9S",
+        "table1: 8H 7S\ntable2: 9S",
+        "discard: 9C 8H\ntable1: 9S",
+        "discard: KH",
+        "hearts: AH\ntable1: 3S 2H",
+        "table1: AH",
+        "hearts: AH 2H\ntable1: 3S",
+        "hearts: AH\ntable1: 2S",
+        "hearts: AH 2H 3H 4H 5H 6H 7H 8H 9H TH JH QH KH\ntable1: [2C] KS",
+    ):
+        game = Game.from_position(position)
+        for move in game.legal_moves():
+            reason = why_shuttle(move, game)
+            trial.case("game = Game.from_position(position)", position=position)
+            trial.expect(
+                f'is_shuttle(game.view(), Move.parse("{move}"))',
+                reason is not None,
+                reason or f"`{move}` is none of the three kinds.",
+                mistake="misses a shuttle" if reason else "calls a good move a shuttle",
+                show=pictures(game),
+            )
+
+
+@exercise(
+    "SteadyPlayer",
+    base=Player,
+    methods=["choose"],
+    without=READY_MADE,
+    hints=[
+        "Skip each move for which `is_shuttle(view, move)` is true.",
+        "Drawing and redealing go round in circles too. Count the draws, as `RepairedPlayer` does.",
+        "Set the count back to 0 whenever you return a `Transfer`.",
+    ],
+)
+def steady_player(trial: Trial) -> None:
+    for position in (
+        "table1: 9C 8H\ntable2: 9S\ndeck: AH",
+        "table1: KH",
+        "hearts: AH 2H\ntable1: 3S",
+        "table1: [AS] 8H 7C\ntable2: 9S",
+        "table1: [AS] KH\ntable2: 8H\ntable3: 9S\ndiscard: KD",
+        "deck: 9C",
+        "deck: 5C 5D 5S 7S 7D 7C AH 9S 2H 9D 3H 9C 4H JC 5H JD 6H",
+        Game(deal=2).position(),
+    ):
+        game, draws, seen = start(trial, position), 0, set()
+        for move in choices(trial, game):
+            legal = game.legal_moves()
+            useful = [one for one in legal if card_of(one) and not why_shuttle(one, game)]
+            if card_of(move) and move:
+                seen.add(in_play(game))
+                game.move(move)
+                came_back = in_play(game) in seen
+                game.undo()
+                if came_back:
+                    why = f"`{move}` puts the cards back as they lay before."
+                    fail(trial, game, move, why, "shuttles")
+            elif useful:
+                fail(trial, game, move, f"`{useful[0]}` is legal, and no shuttle.", "misses a move")
+            elif move is None and draws < 24 and (Draw() in legal or Redeal() in legal):
+                why = f"It gave up after {draws} draws in a row, and should make at least 24."
+                fail(trial, game, move, why, "gives up too soon")
+            elif move == Draw() and draws == 50:
+                why = "It has drawn 50 times in a row. It is time to give up."
+                fail(trial, game, move, why, "draws for ever", expected="None")
+            draws = 0 if card_of(move) else draws + (move == Draw())
+
+
+# Few games fit in a check, so these are deals that tell players apart. GreedyPlayer wins the first
+# three. It loses the rest, as do players that merely look at the piles in another order.
+MATCH = [3004, 3005, 3013, 3121, 3020, 3694, 3619, 3755, 3434, 3589, 3753, 3166, 3571, 3513]
+MATCH += [3083, 3382, 3453, 3566, 3349, 3059, 3319, 3300, 3292, 3270, 3246, 3215, 3208]
+GREEDY_WINS = 3
+
+
+@exercise(
+    "ChampionPlayer",
+    base=Player,
+    methods=["choose"],
+    without=CLEVER,
+    seconds=60,  # A thoughtful player is slow. Each game has a short limit of its own.
+    hints=[
+        "Face-down cards are what lose games. When several runs can move, take the one from the "
+        "pile with the most: `pile.face_down`.",
+        "Try your own idea first, and end `choose` with `return super().choose(view)`.",
+        "When no card can move, look for a face-up table card that its suit pile wants, and move "
+        "the cards on top of it to another pile. It can't shuttle, as the freed card goes next.",
+    ],
+)
+def champion_player(trial: Trial) -> None:
+    wins = 0
+    for deal in MATCH:
+        trial.case("player = ChampionPlayer()\ngame = Game(deal=deal)", deal=deal)
+        game = trial["game"]
+        guarded(partial(list, choices(trial, game)), 2.5, allow=(Failure,), printed=trial.printed)
+        wins += game.won
+        if wins == GREEDY_WINS + 4:
+            return
+    trial.case()
+    trial.fail(
+        f"Your player won {wins} of the match's {len(MATCH)} deals, and `GreedyPlayer` wins "
+        f"{GREEDY_WINS}. You need {GREEDY_WINS + 4}.",
+        mistake="does not beat GreedyPlayer",
+    )
+
+
+def start(trial: Trial, position: str, redeals: int | None = None) -> Game:
+    rules = "" if redeals is None else f", Rules(redeals={redeals})"
+    trial.case(f"player = {trial.name}()")
+    trial.run(f"game = Game.from_position(position{rules})", position=position)
+    game: Game = trial["game"]
+    return game
+
+
+def choices(trial: Trial, game: Game) -> Iterator[Move | None]:
+    """Play the game out. Each choice is legal, and is yielded before it is made."""
+    while not game.won:
+        move = trial["player"].choose(game.view())
+        if isinstance(move, str):
+            move = Move.parse(move)
+        if move is not None and not isinstance(move, Move):
+            why = "`choose` returns a move, such as `Draw()` with its brackets, or `None`."
+            fail(trial, game, move, why, "not a move")
+        if move is not None and (reason := game.refusal(move)):
+            fail(trial, game, move, f"`{move}` is illegal. {reason}", "makes an illegal move")
+        if move is not None and game.move_count == 1000:
+            fail(trial, game, move, "The game isn't over after 1,000 moves.", "goes in circles")
+        yield move
+        if move is None:
+            return
+        game.move(move)
+
+
+def fail(
+    trial: Trial, game: Game, move: object, why: str, mistake: str, expected: str = ""
+) -> None:
+    """Report a choice, with code that leads up to it. The code is shown, and not run again."""
+    if game.move_count:
+        loop = f"for turn in range({game.move_count}):\n    game.move(player.choose(game.view()))"
+        trial.steps.append(Step.of(loop, {}))
+    trial.steps.append(Step.of("player.choose(game.view())", {}))
+    trial.fail(why, mistake=mistake, result=move, expected=expected, show=pictures(game))
+
+
+def pictures(game: Game) -> dict[str, object]:
+    piles = {pile.name: pile for pile in game.piles if pile.cards}
+    return {**piles} if len(piles) <= 4 else {"The game": game}
+
+
+def card_of(move: Move | None) -> Card | None:
+    return move.card if isinstance(move, Transfer) else None
+
+
+def goes_home(move: Move, game: Game) -> bool:
+    return move.piles(game)[1] in game.suit_piles
+
+
+def in_play(game: Game) -> object:
+    return tuple(pile.cards for pile in game.suit_piles + game.table_piles)
+
+
+def why_shuttle(move: Move, game: Game) -> str | None:
+    card, (source, target) = card_of(move), move.piles(game)
+    if target not in game.table_piles or source is game.discard_pile:
+        return None
+    if source in game.suit_piles:
+        return f"{card} comes down from its suit pile."
+    if card != source.face_up[0]:
+        return f"{card} lies on a face-up card."
+    if card == source.cards[0] and not target.cards:
+        return f"{card} is at the very bottom, and goes to an empty pile."
+    return None
