@@ -49,6 +49,7 @@ def test_a_board_shows_once_however_it_is_asked_for(sit, lab, source):
     assert lab.cell(1).locator(".jp-OutputArea-child").count() == 1
     assert seat.root.locator("[data-pile]").count() == 13
     assert seat.root.locator("[data-card]").count() == 7
+    seat.root.locator("img").evaluate_all("all => Promise.all(all.map(image => image.decode()))")
 
 
 def test_a_dragged_run_moves_as_one(puzzle):
@@ -233,8 +234,10 @@ def test_settings_are_folded_and_never_discard_a_game_unasked(sit, lab):
     seat.frame.get_by_label("Cards per draw").select_option("3")
     expect(seat.message).to_contain_text("keeps its rules")
     seat.expect_moves(1)
+    club = seat.card("5C").locator("img")
+    black = club.get_attribute("src")
     seat.frame.get_by_label("Four colours").check()
-    expect(seat.root).to_contain_class("k-four-colors")
+    expect(club).not_to_have_attribute("src", black)
     seat.frame.get_by_label("Deal number").fill("7")
     seat.press("Enter")
     expect(seat.figure("Deal")).to_have_text("7")

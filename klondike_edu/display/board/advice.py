@@ -69,7 +69,7 @@ def look_ahead(session: Session) -> None:
     if session.settled_at == session.revision:
         return
     session.settled_at, session.notice = session.revision, Message()
-    if game.won or game.paused or session.show:
+    if game.won or game.paused or session.show or session.loops:
         return
     # A fault in a student's class is told when a real move meets it, not an imagined one.
     with contextlib.suppress(Mishap):

@@ -49,6 +49,7 @@ class Session:
         self.changed_at: dict[str, int] = {}  # The revision in which each pile last changed.
         self.dealt_at = 0
         self.settled_at = -1
+        self.loops: dict[str, Mishap] = {}  # What has run for too long in this game, by topic.
         self.on_refresh: Callable[[bool], None] = lambda by_code: None
         self.recording: Callable[[], contextlib.AbstractContextManager[object]]
         self.recording = contextlib.nullcontext
@@ -56,7 +57,6 @@ class Session:
         self._running = False
         self.printed = Printed()  # By a student's code, during the last action.
         self._said = 0
-        self._loops: dict[str, Mishap] = {}
         self._win_news: str | None = None
         self._adopt(game)
         self.refresh()
@@ -105,6 +105,8 @@ class Session:
         except BaseException as error:
             if self.game.move_count == moves_before:  # Otherwise it was an observer that failed.
                 put_back()
+            if isinstance(error, Mishap) and error.kind == "loop":
+                self.loops["move"] = error
             reason = error.args[0] if isinstance(error, IllegalMove) and error.args else "?"
             if not (isinstance(reason, str) and reason.strip()):
                 raise IllegalMove(
@@ -118,8 +120,8 @@ class Session:
 
         A topic that once ran for too long is not tried again, or it would hold up every move.
         """
-        if topic in self._loops:
-            raise self._loops[topic].with_traceback(None)
+        if topic in self.loops:
+            raise self.loops[topic].with_traceback(None)
         if not own_classes(self.game.rules):
             return question()
         put_back = self._keep_piles()
@@ -127,7 +129,7 @@ class Session:
             return guarded(question, STUDENT_SECONDS)
         except Mishap as mishap:
             if topic and mishap.kind == "loop":
-                self._loops[topic] = mishap
+                self.loops[topic] = mishap
             raise
         finally:
             put_back()
@@ -175,7 +177,7 @@ class Session:
         self.on_refresh(by_code)
 
     def _adopt(self, game: Game) -> None:
-        self.game, self._loops, self._win_news = game, {}, None
+        self.game, self.loops, self._win_news = game, {}, None
         self.mark_dealt()
         if game.won:
             COUNTED.add(game)  # It wasn't won here.

@@ -11,6 +11,7 @@ from klondike_edu.display.art import sprite
 WEB = Path(__file__).parent / "web"
 MODULES = (
     "words",
+    "art",
     "layout",
     "cards",
     "panel",

@@ -5,9 +5,9 @@ import { cardWords, pileLabel } from "./words.js";
 
 const TRAVEL = { duration: 200, easing: "cubic-bezier(.2, .8, .3, 1)", fill: "backwards" };
 const TURN = [{ scale: "0.05 1.04" }, { scale: "1 1" }];
-const DECK_SIGNS = `
+const DECK_SIGNS = `<svg viewBox="0 0 100 140" aria-hidden="true">
   <path class="k-again" d="M68 56a23 23 0 1 0 5 16M70 40v18H52"/>
-  <path class="k-spent" d="M33 53l34 34M67 53L33 87"/>`;
+  <path class="k-spent" d="M33 53l34 34M67 53L33 87"/></svg>`;
 
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -29,8 +29,8 @@ export function setText(element, text) {
 
 export class Cards {
   // `id` starts every element id, because a page may hold many boards.
-  constructor(root, id) {
-    this.id = id;
+  constructor(root, id, art) {
+    Object.assign(this, { id, art });
     this.element = make("k-table", root);
     this.gauge = make("k-gauge", root); // The style sheet gives it the size there is room for.
     this.piles = Object.fromEntries(PILES.map((name) => [name, this.makePile(name)]));
@@ -43,9 +43,9 @@ export class Cards {
     pile.id = `${this.id}-at-${name}`;
     pile.dataset.pile = name;
     pile.setAttribute("role", "group");
-    const suit = `<use href="#${this.id}-suit-${name}"/>`;
-    const sign = name === "deck" ? DECK_SIGNS : TOP_ROW[name] > 1 ? suit : "";
-    make("k-slot", pile).innerHTML = `<svg viewBox="0 0 100 140" aria-hidden="true">${sign}</svg>`;
+    const slot = make("k-slot", pile);
+    if (name === "deck") slot.innerHTML = DECK_SIGNS;
+    if (TOP_ROW[name] > 1) slot.append(this.art.image(`suit-${name}`).cloneNode());
     return pile;
   }
 
@@ -53,8 +53,8 @@ export class Cards {
     const card = document.createElement("div");
     card.className = code ? "k-card" : "k-card k-back";
     card.id = `${this.id}-at-${key}`;
-    const face = `<use href="#${this.id}-${code ?? "back"}"/>`;
-    card.innerHTML = `<svg viewBox="0 0 100 140" aria-hidden="true">${face}</svg>`;
+    card.picture = code ?? "back";
+    card.append(this.art.image(card.picture).cloneNode());
     if (code) {
       card.setAttribute("role", "img");
       card.setAttribute("aria-label", cardWords(code));
@@ -73,17 +73,22 @@ export class Cards {
     const unused = new Set(this.cards.keys());
     for (const name of PILES) {
       const [pile, place] = [this.piles[name], layout.piles[name]];
+      // Most moves leave most piles as they were, and those need no work.
+      const looks = JSON.stringify([place, scene.piles[name], scene.canRedeal, scene.dealtAt]);
+      const keys = place.spots.map((spot, index) => spot.code ?? `${name}-${index}`);
+      keys.forEach((key) => unused.delete(key));
+      if (looks === pile.looks && !pile.querySelector(".k-lifted")) continue;
+      pile.looks = looks;
       setAttribute(pile, "style", `left:${place.x}px;top:${place.y}px;height:${place.depth}px`);
       setAttribute(pile, "aria-label", pileLabel(name, scene.piles[name], scene));
       let previous = pile.firstChild;
       place.spots.forEach((spot, index) => {
-        const key = spot.code ?? `${name}-${index}`;
+        const key = keys[index];
         const card = this.cards.get(key) ?? this.makeCard(key, spot.code);
         const from = dealing ? layout.piles.deck : (card.at ?? this.origin(name, spot, before));
         const turns = spot.code && !card.at && !dealing && !spot.buried && from !== undefined;
         if (previous.nextSibling !== card) previous.after(card);
         previous = card;
-        unused.delete(key);
         this.place(card, name, spot);
         if (this.lifted.has(card)) return;
         const delay = dealing && !(name in TOP_ROW) ? 60 * index + 20 * (columnOf(name) + 1) : 0;
@@ -93,6 +98,11 @@ export class Cards {
     }
     for (const key of unused) this.retire(key);
     this.piles.deck.classList.toggle("k-no-redeal", !scene.canRedeal);
+  }
+
+  repaint(art) {
+    this.art = art;
+    this.cards.forEach((card) => card.replaceChildren(art.image(card.picture).cloneNode()));
   }
 
   redraw() {

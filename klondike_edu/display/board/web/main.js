@@ -1,5 +1,6 @@
 // One view of a board. Python sends the scene, and this shows it and reports what the player does.
 
+import { Art } from "./art.js";
 import { Cards, make } from "./cards.js";
 import { Hand } from "./hand.js";
 import { Keyboard, shield } from "./keyboard.js";
@@ -23,10 +24,8 @@ class BoardView {
     root.tabIndex = 0;
     root.setAttribute("role", "application");
     root.setAttribute("aria-label", `Klondike. ${KEYS_HELP}`);
-    // Ids of its own, so that this board never draws from another that is hidden or has gone.
-    make("k-art", root).innerHTML = model.get("art").replace(/(id=["']|#)k-/g, `$1${id}-`);
     this.figures = new Figures(root);
-    this.cards = new Cards(root, id);
+    this.cards = new Cards(root, id, this.makeArt());
     this.banner = new Banner(this.cards.element);
     this.voice = new Voice(root);
     this.link = new Link(model, id, () => this.silence());
@@ -35,7 +34,6 @@ class BoardView {
     this.keyboard = new Keyboard(root, this.cards, this.hand, signal);
     root.addEventListener("pointerdown", () => this.endParty?.(), { signal });
     this.receive();
-    this.recolor();
     this.observe();
     this.link.sendQuietly("look"); // After a page reload, the scene's time is out of date.
   }
@@ -44,6 +42,7 @@ class BoardView {
     const sizes = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
     const sight = new IntersectionObserver((entries) => {
       this.onScreen = entries.at(-1).isIntersecting;
+      if (this.onScreen && !this.started) this.cards.art.prepare(this.signal);
       this.started ||= this.onScreen;
       this.plan();
     });
@@ -103,7 +102,7 @@ class BoardView {
     if (this.size) this.draw();
     if (!scene.won) this.endParty?.();
     else if (this.size && before && !before.won && before.dealtAt === scene.dealtAt) {
-      this.endParty = celebrate(this.cards, this.model.get("art"));
+      this.endParty = celebrate(this.cards);
     }
     this.plan();
   }
@@ -158,8 +157,13 @@ class BoardView {
     if (this.size) this.draw();
   }
 
+  makeArt() {
+    return new Art(this.model.get("art"), this.model.get("four_colors"));
+  }
+
   recolor() {
-    this.root.classList.toggle("k-four-colors", this.model.get("four_colors"));
+    this.cards.repaint(this.makeArt());
+    this.cards.art.prepare(this.signal);
   }
 }
 

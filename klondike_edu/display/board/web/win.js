@@ -7,7 +7,7 @@ const TICK_MS = 1000 / 60;
 const TICKS_BETWEEN_CARDS = 14;
 
 // Returns a function that ends it.
-export function celebrate(cards, art) {
+export function celebrate(cards) {
   if (calm()) return () => {};
   const { width, height, cardWidth, cardHeight, piles } = cards.layout;
   const canvas = make("k-trails", cards.element, "canvas");
@@ -20,7 +20,7 @@ export function celebrate(cards, art) {
   let [flying, ticks, last] = [[], -20, performance.now()];
 
   async function launch({ code, name }) {
-    const image = await picture(code, art, cards);
+    const image = await picture(code, cards);
     const across = (2 + 4 * Math.random()) * (Math.random() < 0.75 ? -1 : 1);
     flying.push({ image, x: piles[name].x, y: piles[name].y, across, down: -4 * Math.random() });
   }
@@ -50,21 +50,12 @@ export function celebrate(cards, art) {
 }
 
 // A card as pixels, which are quick to stamp.
-async function picture(code, art, cards) {
-  const style = getComputedStyle(cards.element);
-  const colors = SUIT_PILES.map((suit) => [`--k-${suit}`, style.getPropertyValue(`--k-${suit}`)])
-    .filter(([, color]) => color)
-    .map((pair) => pair.join(":"));
-  const [width, height] = [cards.layout.cardWidth, cards.layout.cardHeight].map((length) =>
-    Math.round(length * devicePixelRatio),
-  );
-  const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"
-      style="${colors.join(";")}">${art}<use href="#k-${code}"/></svg>`,
-  )}`;
+async function picture(code, { art, layout }) {
+  const image = art.image(code);
   await image.decode();
-  const stamp = Object.assign(document.createElement("canvas"), { width, height });
-  stamp.getContext("2d").drawImage(image, 0, 0);
+  const stamp = document.createElement("canvas");
+  stamp.width = layout.cardWidth * devicePixelRatio;
+  stamp.height = layout.cardHeight * devicePixelRatio;
+  stamp.getContext("2d").drawImage(image, 0, 0, stamp.width, stamp.height);
   return stamp;
 }
