@@ -133,11 +133,19 @@ def returns_a_value(function: FunctionType) -> bool:
 
 def drops_a_value(function: FunctionType) -> bool:
     """Is there a line such as `a == b` or `f"{card}"`, which has no effect?"""
-    makers = ("BUILD_STRING", "COMPARE_OP", "BINARY_", "CONTAINS_OP", "IS_OP", "LOAD_ATTR")
-    return any(
-        first.opname.startswith(makers) and then.opname == "POP_TOP" and not then.is_jump_target
-        for first, then in itertools.pairwise(dis.get_instructions(function))
-    )
+    makers = ("BUILD_STRING", "COMPARE_OP", "BINARY_", "CONTAINS_OP", "IS_OP")
+    return any(step.opname.startswith(makers) for step in _dropped(function))
+
+
+def dropped_attribute(function: FunctionType) -> str | None:
+    """The last word of a line such as `command.do`, which neither calls nor returns it."""
+    return next((step.argval for step in _dropped(function) if step.opname == "LOAD_ATTR"), None)
+
+
+def _dropped(function: FunctionType) -> Iterator[dis.Instruction]:
+    for first, then in itertools.pairwise(dis.get_instructions(function)):
+        if then.opname == "POP_TOP" and not then.is_jump_target:
+            yield first
 
 
 def stored_attributes(function: FunctionType) -> set[str]:

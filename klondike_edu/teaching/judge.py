@@ -36,7 +36,7 @@ def judge(exercise: Exercise, answer: Any, seconds: float | None = None) -> Repo
     except (Failure, Mishap) as trouble:
         # Describing a result runs the student's __repr__, which may go wrong in its turn.
         with contextlib.suppress(Mishap):
-            guarded(lambda t=trouble: _explain(report, t, trial, shared), 0.4)  # type: ignore[misc]
+            guarded(lambda t=trouble: _explain(report, t, trial, shared), 0.8)  # type: ignore[misc]
         _illustrate(report, trouble, trial)
         return report
     finally:

@@ -24,7 +24,8 @@ def progress(sheet: str | int = "") -> "Progress":
         folders.remove(here)
     sheets = next(filter(None, map(_sheets_in, folders)), [])
     if not sheets:
-        return Progress({}, f"There are no sheets in {here}. Run this in a lesson or in a sheet.")
+        advice = "A sheet is found by its file name, so keep the name that it came with."
+        return Progress({}, f"There are no sheets in {here}. {advice}")
     if sheet != "":
         wanted = str(sheet).strip().lower().removesuffix(".ipynb")
         names = ", ".join(path.stem for path in sheets)

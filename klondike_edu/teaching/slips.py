@@ -6,10 +6,12 @@ import difflib
 import inspect
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import FrozenInstanceError
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 import klondike_edu
+from klondike_edu.players.guard import student_line
 from klondike_edu.teaching import anatomy
 from klondike_edu.teaching.exercise import Exercise
 from klondike_edu.teaching.transcript import are_cards
@@ -45,6 +47,10 @@ def wrong_shape(exercise: Exercise, answer: Any) -> Slip | None:
         if anatomy.mentions(answer, thing):
             label = getattr(thing, "__name__", thing)
             return Slip(f"uses {label}", f"The sheet asks you to write `{name}` without `{label}`.")
+    for method in exercise.methods:
+        if method not in anatomy.members(answer):
+            advice = f"`{name}` needs its own `{method}`, indented inside the class."
+            return _misspelt(answer, [method]) or Slip(f"no {method}", advice)
     return None
 
 
@@ -62,10 +68,6 @@ def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:
     if not own and not issubclass(answer, BaseException):
         same = f", so it is just the kit's `{borrowed[0]}` under a new name" if borrowed else ""
         return Slip(NOT_STARTED, f"`{name}` has nothing of its own in it yet{same}.")
-    for method in exercise.methods:
-        if method not in own:
-            advice = f"`{name}` needs its own `{method}`, indented inside the class."
-            return _misspelt(answer, [method]) or Slip(f"no {method}", advice)
     return None
 
 
@@ -120,6 +122,7 @@ def _suspicions(
         wanted = [name for base in answer.__mro__[1:-1] for name in vars(base) if name[0] != "_"]
         wanted += [f"__{name}__" for name in _SPECIAL]
         yield _misspelt(answer, [*wanted, *re.findall(r"\.(\w+)", last_step)])
+        yield _own_attribute(answer, functions, error)
     if isinstance(error, AttributeError) and error.name and error.obj is not None:
         for close in difflib.get_close_matches(error.name, dir(error.obj), 1, 0.8):
             if close != error.name:
@@ -142,6 +145,9 @@ def _suspicions(
     owing |= {name: functions[name] for name in assigned if name in functions}
     yield _missing_return(owing | (called if got_none else {}), trial.printed.getvalue(), result)
     for name, function in functions.items():
+        if attribute := anatomy.dropped_attribute(function):
+            advice = f"A line in `{name}` ends in `.{attribute}` and does nothing with it."
+            yield Slip("missing () or return", f"{advice} Is `()` missing, or `return`?")
         if anatomy.drops_a_value(function) or (
             name in owing and anatomy.drops_result_of_super(function)
         ):
@@ -206,6 +212,33 @@ def _missing_self(
     elif isinstance(error, AttributeError) and unknown in local and unknown not in stored:
         advice = f"`__init__` has to keep `{unknown}` in the object: `self.{unknown} = ...`"
         return Slip("missing self", advice)
+    return None
+
+
+def _own_attribute(
+    answer: type, functions: dict[str, FunctionType], error: BaseException | None
+) -> Slip | None:
+    """Trouble with properties, and with the attributes behind them."""
+    line = student_line(error) if error else None
+    if line is None:
+        return None
+    method = line.function.rpartition(".")[2]
+    if isinstance(error, RecursionError) and method in functions:
+        is_property = isinstance(anatomy.members(answer)[method], property)
+        if is_property or method.startswith("__"):
+            advice = "Ask the attribute that holds the value, not the object itself."
+            return Slip("calls itself", f"`{method}` calls itself without end. {advice}")
+    if isinstance(error, FrozenInstanceError):
+        advice = "Let `@dataclass` write `__init__`, and make a new object in place of a change."
+        return Slip("changes a frozen object", f"A frozen object can't be assigned to. {advice}")
+    if not isinstance(error, AttributeError):
+        return None
+    if found := re.search(r"property '(\w+)' .*no setter", str(error)):
+        advice = f"Keep the value in `self._{found[1]}`, and assign to that."
+        return Slip("assigns to a property", f"The property `{found[1]}` is read-only. {advice}")
+    if error.name and error.name[0] == "_" and error.name[1:] in functions:
+        advice = f"Nothing has set `self.{error.name}` yet. Give it a value in `__init__`."
+        return Slip("attribute never set", advice)
     return None
 
 

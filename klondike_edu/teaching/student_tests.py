@@ -48,7 +48,7 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
             f"Your test catches {len(faulty) - len(missed)} of {len(faulty)} faults. It still "
             f"passes on a faulty class that {missed[0]}."
         )
-        if len(missed) == len(faulty):
+        if len(missed) == len(faulty) and anatomy.returns_a_value(anatomy.unwrap(test)):
             why += " A test fails only by raising, as `assert` does. What it returns is ignored."
         trial.fail(why, mistake=f"misses a class that {missed[0]}")
 

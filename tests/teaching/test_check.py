@@ -171,6 +171,12 @@ def test_a_slip_is_named(old, new, mistake):
         ("__init__", "__init_", "misspelt method"),
         ("def size", "def sizes", "misspelt method"),
         ("return len", "len", "missing return"),
+        ("self.cards.append(card)", "self.cards.sort", "missing () or return"),
+        (
+            "class Hand:",
+            "from dataclasses import *\n@dataclass(frozen=True)\nclass Hand:",
+            "changes a frozen object",
+        ),
         ("return len(self.cards)", "print(len(self.cards))", "print for return"),
         ("return len(self.cards)", "pass", "not started"),
         ("class Hand:", "class Hand(Deck):", "the kit's own"),
@@ -191,6 +197,24 @@ def test_a_slip_is_named_in_a_method_that_only_the_game_calls(body, mistake):
 
     source = f"class Ten(Scoring):\n    def points(self, turn, game):\n        {body}"
     assert judged(source, trial, "Ten", base=klondike_edu.Scoring).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("setup", "result", "mistake"),
+    [
+        ("self._size = 0", "self.size", "calls itself"),
+        ("self.size = 0", "self._size", "assigns to a property"),
+        ("self.count = 0", "self._size", "attribute never set"),
+    ],
+)
+def test_a_slip_with_a_property_is_named(setup, result, mistake):
+    source = f"""
+    class Hand:
+        def __init__(self): {setup}
+        @property
+        def size(self): return {result}
+    """
+    assert judged(source, lambda trial: trial.expect("Hand().size", 0)).mistake == mistake
 
 
 def test_a_value_that_is_worked_out_and_dropped_is_named():
