@@ -2,7 +2,7 @@
 
 import random
 
-from klondike_edu import Card, Deck, Game, IllegalMove, Move, parse_cards
+from klondike_edu import Card, CardPile, Deck, Game, IllegalMove, Move, parse_cards
 from klondike_edu.teaching.authoring import Trial, exercise
 
 POSITION = "deck: 2C 3C 4C\ntable1: AH\ntable2: AS\ntable3: 9D"
@@ -14,6 +14,7 @@ OPEN_PILE = """\
 class OpenPile({base}):
     def refusal(self, cards):
         return None"""
+TUPLES = "If you look for the card in `runs()`, mind that a run is a tuple, not a list."
 MINI_PILES = ["deck", "discard", "clubs", "diamonds", "hearts", "spades", "table1", "table2"]
 
 
@@ -121,7 +122,10 @@ def move_limit(trial: Trial) -> None:
     trial.require(type(error) is IllegalMove and "still has cards" in str(error), why)
     why = "A move that the game refuses is free."
     trial.expect("limited.moves_left", 3, why, mistake="refused move counted")
-    trial.run("other = MoveLimit(Game(deal=2), 9)")
+    trial.run("game = Game(deal=2)")
+    trial.run('game.move("draw")')
+    trial.run("other = MoveLimit(game, 9)")
+    trial.expect("other.moves_left", 9, "Moves made before the limit was set don't count.")
     trial.expect("limited.moves_left", 3, "Each `MoveLimit` has its own count.")
 
 
@@ -182,6 +186,9 @@ def _start_mini(trial: Trial, cards: list[Card]) -> Game:
     why = "`piles` is a dict with these eight names as its keys, and a pile for each."
     right = isinstance(piles, dict) and set(piles) == set(MINI_PILES)
     trial.require(right, why, result=piles, expected=", ".join(MINI_PILES), mistake="wrong piles")
+    for name, pile in piles.items():
+        why = f'`piles["{name}"]` has to be a pile. Make one by calling its class, with a name.'
+        trial.require(isinstance(pile, CardPile), why, mistake="not a pile")
     trial.steps.pop()
     _compare_mini(trial, model, "At the start every card is in the deck pile, in the order given.")
     return model
@@ -201,12 +208,16 @@ def _step_mini(trial: Trial, model: Game, step: str) -> None:
         why = f"This should raise `IllegalMove`. {reason}"
         error = trial.expect_error(call, IllegalMove, why, mistake="illegal move allowed")
         if step != "draw" and model.pile(step.split()[0]).runs():
-            why = "Pass the pile's own sentence on, in the `IllegalMove`."
+            why = f"It is the target that refuses this card, so pass its sentence on. {TUPLES}"
             trial.require(reason in str(error), why, result=str(error), expected=reason)
         _compare_mini(trial, model, "A refused move must change nothing. Ask first.")
         trial.steps.pop()  # Pasted into a cell, it would stop the steps after it.
         return
-    trial.run(call)
+    try:
+        trial.run(call)
+    except IllegalMove as error:
+        why = f'This is allowed, but your game refused it: "{error}"'
+        trial.fail(why if step == "draw" else f"{why} {TUPLES}", mistake="legal move refused")
     if step != "draw":
         source, target = map(model.pile, step.split())
         target.add(source.take(1))

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from klondike_edu import (
     Card,
@@ -45,7 +46,8 @@ WINNING_MOVES = [move.strip() for move in WINNING_TEXT.split(",")]
 
 def _make(trial: Trial, name: str, cards: Sequence[Card], face_down: int = 0) -> None:
     arguments = ", cards" * bool(cards) + f", face_down={face_down}" * bool(face_down)
-    trial.case(f'pile = {trial.name}("{name}"{arguments})', cards=list(cards))
+    values: dict[str, Any] = {"cards": list(cards)} if cards else {}
+    trial.case(f'pile = {trial.name}("{name}"{arguments})', **values)
 
 
 def _expect_unchanged(trial: Trial, method: str, cards: Sequence[Card]) -> None:

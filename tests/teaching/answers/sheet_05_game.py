@@ -34,6 +34,7 @@ WRONG = {
         ("not OutOfMoves", ("raise OutOfMoves", "raise IllegalMove")),
         ("wrong base for OutOfMoves", ("OutOfMoves(IllegalMove)", "OutOfMoves(Exception)")),
         ("return for raise", ("raise OutOfMoves", "return OutOfMoves")),
+        ("before the limit", ("= limit", "= limit - game.move_count")),
         ("move not handed on", ("self.game.move(move)", "pass")),
         ("a message", ('"You have no moves left."', "")),
     ],
@@ -47,7 +48,13 @@ WRONG = {
                 "reason = target.refusal(run)\n        source.take(1 if reason else 0)",
             ),
         ),
-        ("pile's own sentence", ("IllegalMove(reason)", "IllegalMove('No.')")),
+        ("a run is a tuple", ("source.cards[-1:]", "[source.top]")),
+        (
+            "legal move refused",
+            ("run not in source.runs()", "run not in source.runs() or target.name == 'table2'"),
+        ),
+        ("not a pile", ("SuitPile(name)", "SuitPile")),
+        ("pass its sentence on", ("IllegalMove(reason)", "IllegalMove('No.')")),
         ("is won when", ('["deck", "discard", "table1", "table2"]', '["deck", "discard"]')),
         (
             "is won when",

@@ -12,7 +12,7 @@ WRONG = {
         ("the kit's `DiscardPile`", with_kit("MyDiscardPile = DiscardPile")),
         (
             "uses DiscardPile",
-            ("class MyDiscardPile(CardPile)", with_kit("class MyDiscardPile(DiscardPile)")),
+            ("class MyDiscardPile(TopCardPile)", with_kit("class MyDiscardPile(DiscardPile)")),
         ),
     ],
     "MySuitPile": [
@@ -20,7 +20,7 @@ WRONG = {
         ("another suit", ("card.suit != self.name", "self.top and card.suit != self.top.suit")),
         ("not the next rank", ("card.rank != len(self) + 1", "card.rank > len(self) + 1")),
         ("refuses a good card", ("!= len(self) + 1", "!= len(self) + 1 or card.rank == 13")),
-        ("wrong runs", ("[(self.top,)] if self.cards else []", "[]")),
+        ("wrong runs", ("def refusal", "def runs(self): return []\n    def refusal")),
         ("uses Rules", ("card = cards[0]", "return Rules().suit_pile.refusal(self, cards)")),
     ],
     "MyTablePile": [
@@ -48,7 +48,7 @@ WRONG = {
     ],
     "MyVariantPile": [
         ("no new rule", ("return None", "pass")),
-        ("takes anything", ("return super().refusal(cards)", "return None")),
+        ("refuses no card at all", ("return super().refusal(cards)", "return None")),
         ("Is `return` missing", ("return super()", "super()")),
         ("takes nothing", ("card, top = cards[0], self.top", "return 'No.'")),
         ("neither reason nor None", ("return None", "return True")),
