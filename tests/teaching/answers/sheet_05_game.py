@@ -51,7 +51,7 @@ WRONG = {
         ("a run is a tuple", ("source.cards[-1:]", "[source.top]")),
         (
             "legal move refused",
-            ("run not in source.runs()", "run not in source.runs() or target.name == 'table2'"),
+            ("run not in source.runs()", "run not in source.runs() or target.top is not None"),
         ),
         ("not a pile", ("SuitPile(name)", "SuitPile")),
         ("pass its sentence on", ("IllegalMove(reason)", "IllegalMove('No.')")),
