@@ -8,6 +8,7 @@ import ipywidgets
 import pytest
 
 from klondike_edu import (
+    DeckPile,
     Game,
     GreedyPlayer,
     Player,
@@ -18,7 +19,7 @@ from klondike_edu import (
     play,
     solve,
 )
-from klondike_edu.display.board import session
+from klondike_edu.display.board import safety
 from klondike_edu.display.board.finishing import finishing_moves
 from klondike_edu.display.board.keeper import save_all
 from klondike_edu.display.board.table import Table
@@ -252,6 +253,31 @@ def test_a_students_fault_is_told_the_game_is_unchanged_and_play_goes_on(rules, 
     assert user.game.move_count == 1
 
 
+@pytest.mark.parametrize(
+    "draw",
+    [lambda pile: pile.cards[-1:], lambda pile: [pile.take(1)], lambda pile: pile.take(2)[1:]],
+)
+def test_a_move_that_doubles_spoils_or_loses_a_card_is_taken_back(draw):
+    class Careless(DeckPile):
+        def draw(self, count):
+            return draw(self)
+
+    user = puzzle(deck_pile=Careless)
+    user.send("deck")
+    assert "taken back" in user.message
+    assert (user.game.position(), user.game.move_count) == (PUZZLE, 0)
+
+
+def test_a_pile_that_cannot_even_be_shown_is_named_with_its_line():
+    class Hidden(DeckPile):
+        @property
+        def face_down(self):
+            return self.count
+
+    with pytest.raises(ValueError, match=r"Hidden\.face_down: return self\.count"):
+        play(deck_pile=Hidden)
+
+
 def test_a_faulty_score_shows_as_a_question_mark():
     user = puzzle(scoring=BadScore())
     assert user.scene["score"] == "?"
@@ -267,7 +293,7 @@ def test_runs_that_loop_hold_up_the_board_only_once(monkeypatch):
             while True:
                 pass
 
-    monkeypatch.setattr(session, "STUDENT_SECONDS", 0.5)
+    monkeypatch.setattr(safety, "STUDENT_SECONDS", 0.5)
     user = puzzle(table_pile=LoopingRuns)
     assert "too long" in user.message
     user.send("settle")

@@ -5,7 +5,10 @@
     table      the cards, drawn by web/         dealing    new game, restart, save, load, resume
     controls   the buttons                      advice     hint, solver, finish, stuck
     panels     settings, scores, whom to watch  watching   moves that make themselves
-    scene      a game as data for the browser   keeper     best scores and the game to resume
+                                                finishing  is the rest a formality?
+                                                keeper     best scores and the game to resume
+                                                safety     guards the game from students' faults
+                                                scene      a game as data for the browser
 
 The modules on the right use no widgets, so they are tested without a browser.
 """

@@ -19,7 +19,7 @@ FINISH_SPEED = 14
 def give_hint(session: Session) -> None:
     game = _require_play(session)
     HELPED.add(game)
-    advice = session.ask(lambda: hint(game))
+    advice = session.net.ask(lambda: hint(game))
     if advice is None:
         session.say("No hint: no useful move is in sight. Try Undo, or “Can I still win?”")
     else:
@@ -69,16 +69,16 @@ def look_ahead(session: Session) -> None:
     if session.settled_at == session.revision:
         return
     session.settled_at, session.notice = session.revision, Message()
-    if game.won or game.paused or session.show or session.loops:
+    if game.won or game.paused or session.show or session.net.loops:
         return
     # A fault in a student's class is told when a real move meets it, not an imagined one.
     with contextlib.suppress(Mishap):
-        if moves := session.ask(lambda: finishing_moves(game), "ahead"):
+        if moves := session.net.ask(lambda: finishing_moves(game), "ahead"):
             redeals = moves.count(Redeal())
             cost = f" It takes {redeals} redeal{'s' * (redeals != 1)}." if redeals else ""
             offers: dict[str, Action] = {"Finish": lambda: finish(session)}
             session.notice = Message(f"The rest is a formality.{cost}", "good", offers)
-        elif session.ask(lambda: game.stuck, "ahead"):
+        elif session.net.ask(lambda: game.stuck, "ahead"):
             text = "The game is stuck: no move that is left leads anywhere."
             offers = {"Go back": lambda: go_back(session)} if game.move_count else {}
             offers["Another deal"] = lambda: dealing.new_game(session)
@@ -87,7 +87,7 @@ def look_ahead(session: Session) -> None:
 
 def finish(session: Session) -> None:
     game = _require_play(session)
-    moves = session.ask(lambda: finishing_moves(game))
+    moves = session.net.ask(lambda: finishing_moves(game))
     if not moves:
         raise IllegalMove("It is too early to finish: there are still choices to make.")
     show = watching.line_show("The finish", game, moves)

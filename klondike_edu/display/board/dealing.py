@@ -5,7 +5,8 @@ from pathlib import Path
 
 from klondike_edu.display.board import watching
 from klondike_edu.display.board.keeper import clock_text, save_all
-from klondike_edu.display.board.session import STUDENT_SECONDS, Action, Session
+from klondike_edu.display.board.safety import STUDENT_SECONDS
+from klondike_edu.display.board.session import Action, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.players.guard import guarded
@@ -67,7 +68,7 @@ def change_rules(session: Session, rules: Rules) -> None:
 
     def deal_again() -> None:
         if game.deal is None:
-            again = session.ask(lambda: Game.from_position(game.start_position, rules))
+            again = session.net.ask(lambda: Game.from_position(game.start_position, rules))
             return _switch(session, again)
         if session.winnable_only:
             return new_game(session)

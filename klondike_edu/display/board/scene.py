@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from klondike_edu.model.cards import Card
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import Draw, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile
@@ -11,19 +10,16 @@ Data = dict[str, Any]
 MOST_FANNED = 3
 
 
-def describe_piles(game: Game, ask_piles: bool = True) -> Data:
-    """For each pile: how many cards lie face down, those face up, and which may be picked up.
+def describe(game: Game, ask_piles: bool = True) -> Data:
+    """For each pile, this tells how many cards lie face down, those face up, and which are loose.
 
-    Without `ask_piles` every face-up card may be tried, and the move will tell.
+    A loose card may be picked up. Without `ask_piles` any may be tried, and the move will tell.
 
-    >>> describe_piles(Game.from_position("table1: [4C] 9S 8H"))["table1"]
+    >>> describe(Game.from_position("table1: [4C] 9S 8H"))["piles"]["table1"]
     {'down': 1, 'up': ['9S', '8H'], 'loose': ['9S', '8H']}
     """
-    return {pile.name: _describe(pile, ask_piles) for pile in game.piles}
-
-
-def describe_game(game: Game) -> Data:
     return {
+        "piles": {pile.name: _describe(pile, ask_piles) for pile in game.piles},
         "deal": game.deal,
         "moves": game.move_count,
         "seconds": game.elapsed,
@@ -45,7 +41,7 @@ def highlight(move: Move, game: Game) -> Data:
 
 
 def _describe(pile: CardPile, ask_pile: bool) -> Data:
-    up = [card.code for card in pile.face_up if isinstance(card, Card)]
+    up = [card.code for card in pile.face_up]
     starts = {run[0].code for run in pile.runs() if run} if ask_pile else set(up)
     loose = [code for code in up if code in starts]
     return {"down": len(pile.cards) - len(up), "up": up, "loose": loose}

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from klondike_edu.display.board import scene
 from klondike_edu.display.board.keeper import COUNTED, Autosave, clock_text, count_win, uncount_win
+from klondike_edu.display.board.safety import SafetyNet
 from klondike_edu.model.game import Game
-from klondike_edu.model.moves import IllegalMove
-from klondike_edu.players.guard import Mishap, Printed, guarded
+from klondike_edu.players.guard import Mishap, Printed
 from klondike_edu.storage.saved_games import own_classes
 
 if TYPE_CHECKING:
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Action = Callable[[], object]
 Tone = Literal["plain", "good", "refusal", "fault", "busy"]
-
-STUDENT_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,6 @@ class Session:
         self.changed_at: dict[str, int] = {}  # The revision in which each pile last changed.
         self.dealt_at = 0
         self.settled_at = -1
-        self.loops: dict[str, Mishap] = {}  # What has run for too long in this game, by topic.
         self.on_refresh: Callable[[bool], None] = lambda by_code: None
         self.recording: Callable[[], contextlib.AbstractContextManager[object]]
         self.recording = contextlib.nullcontext
@@ -96,43 +93,8 @@ class Session:
         return self.message.offers or self.notice.offers
 
     def change(self, action: Action) -> None:
-        """Make a move, undo or redo. If a student's class fails, the game stays as it was."""
-        moves_before = self.game.move_count
-        put_back = self._keep_piles()
-        try:
-            with self.recording():
-                guarded(action, STUDENT_SECONDS, allow=(IllegalMove,), printed=self.printed)
-        except BaseException as error:
-            if self.game.move_count == moves_before:  # Otherwise it was an observer that failed.
-                put_back()
-            if isinstance(error, Mishap) and error.kind == "loop":
-                self.loops["move"] = error
-            reason = error.args[0] if isinstance(error, IllegalMove) and error.args else "?"
-            if not (isinstance(reason, str) and reason.strip()):
-                raise IllegalMove(
-                    f"Your refusal method returned {repr(reason)[:60]}. It must return None to "
-                    "take the cards, or a sentence that says why not."
-                ) from None
-            raise
-
-    def ask(self, question: Callable[[], Result], topic: str = "") -> Result:
-        """Work something out from the game, under guard if a student's class has a part in it.
-
-        A topic that once ran for too long is not tried again, or it would hold up every move.
-        """
-        if topic in self.loops:
-            raise self.loops[topic].with_traceback(None)
-        if not own_classes(self.game.rules):
-            return question()
-        put_back = self._keep_piles()
-        try:
-            return guarded(question, STUDENT_SECONDS)
-        except Mishap as mishap:
-            if topic and mishap.kind == "loop":
-                self.loops[topic] = mishap
-            raise
-        finally:
-            put_back()
+        """Make a move, undo or redo, in sight of the x-ray if there is one."""
+        self.net.change(action, self.printed, self.recording())
 
     def replace_game(self, game: Game) -> None:
         self.autosave.now()
@@ -149,19 +111,18 @@ class Session:
     def refresh(self, by_code: bool = False) -> None:
         """Describe the game afresh, and have the board show it."""
         game = self.game
-        piles = self._describe_piles()
+        looks = self._describe()
         score = self._score()
         if problem := self.autosave.take_problem():
             self.say(f"{self.message.text} {problem}".strip(), "fault", self.message.offers)
         message = self.message if self.message.text else self.notice
-        if game.won and self._win_news is None:
+        if looks["won"] and self._win_news is None:
             self._win_news = count_win(game)
-        if game.won and not message.text:
+        if looks["won"] and not message.text:
             won = f"You won in {clock_text(game.elapsed)}, with a score of {score}."
             message = Message(f"{won} {self._win_news}".strip(), "good")
         printed = self.printed.getvalue().strip()[:300]
-        self.scene = scene.describe_game(game) | {
-            "piles": piles,
+        self.scene = looks | {
             "score": score,
             # When to ask for the score again. The kit's own changes only every ten seconds.
             "scoreEvery": 1 if "scoring" in own_classes(game.rules) else 10,
@@ -177,7 +138,7 @@ class Session:
         self.on_refresh(by_code)
 
     def _adopt(self, game: Game) -> None:
-        self.game, self.loops, self._win_news = game, {}, None
+        self.game, self.net, self._win_news = game, SafetyNet(game), None
         self.mark_dealt()
         if game.won:
             COUNTED.add(game)  # It wasn't won here.
@@ -196,25 +157,20 @@ class Session:
                 self.printed = Printed()
                 self.refresh(by_code=True)
 
-    def _keep_piles(self) -> Action:
-        """A function that puts the piles back as they are now, whatever a student's class does."""
-        piles = self.game.piles if own_classes(self.game.rules) else ()
-        copies = [(pile, pile.copy()) for pile in piles]
-
-        def put_back() -> None:
-            for pile, copy in copies:
-                pile.restore(copy)
-
-        return put_back
-
-    def _describe_piles(self) -> scene.Data:
-        piles = self._try(lambda: scene.describe_piles(self.game), "runs")
-        piles = piles or scene.describe_piles(self.game, ask_piles=False)
+    def _describe(self) -> scene.Data:
+        """As much as the piles can tell. If they can tell nothing, what they last told."""
+        looks = (
+            self._try(lambda: scene.describe(self.game), "runs")
+            or self._try(lambda: scene.describe(self.game, ask_piles=False), "cards")
+            or self.scene
+        )
+        if not looks:
+            raise ValueError(self.message.text)
         before = self.scene.get("piles", {})
-        if changed := [name for name, pile in piles.items() if pile != before.get(name)]:
+        if changed := [name for name, pile in looks["piles"].items() if pile != before.get(name)]:
             self.revision += 1
             self.changed_at |= dict.fromkeys(changed, self.revision)
-        return piles
+        return looks
 
     def _score(self) -> str:
         if "scoring" not in own_classes(self.game.rules):
@@ -223,7 +179,7 @@ class Session:
 
     def _try(self, question: Callable[[], Result], topic: str) -> Result | None:
         try:
-            return self.ask(question, topic)
+            return self.net.ask(question, topic)
         except Mishap as mishap:
             if not self.message.text:
                 self.say(str(mishap), "fault", self.message.offers)

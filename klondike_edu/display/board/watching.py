@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from klondike_edu.display.board.keeper import EXHIBITS
-from klondike_edu.display.board.session import STUDENT_SECONDS, Session
+from klondike_edu.display.board.safety import STUDENT_SECONDS
+from klondike_edu.display.board.session import Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.players.guard import guarded
@@ -64,7 +65,7 @@ def replay(session: Session) -> None:
     game = session.game
     if not game.move_count:
         raise ValueError("There is nothing to replay yet. Play a game, or load one in Settings.")
-    copy = session.ask(lambda: Game.from_position(game.start_position, game.rules))
+    copy = session.net.ask(lambda: Game.from_position(game.start_position, game.rules))
     copy.deal = game.deal
     HELPED.add(copy)
     EXHIBITS.add(copy)

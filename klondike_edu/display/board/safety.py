@@ -1,0 +1,99 @@
+"""Lets a student's classes run a game without letting their mistakes spoil it."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import IllegalMove
+from klondike_edu.players.guard import Mishap, Printed, guarded
+from klondike_edu.storage.saved_games import own_classes
+
+Result = TypeVar("Result")
+
+STUDENT_SECONDS = 2.0
+
+
+class SafetyNet:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._needed = bool(own_classes(game.rules))
+        self.loops: dict[str, Mishap] = {}  # What has run for too long in this game, by topic.
+
+    def change(
+        self,
+        action: Callable[[], object],
+        printed: Printed,
+        recording: AbstractContextManager[object],
+    ) -> None:
+        """Make a move, undo or redo. If a student's class fails, the game stays as it was."""
+        game = self._game
+        moves_before, cards_before, put_back = game.move_count, self._cards(), self._keep_piles()
+        try:
+            # Even on the kit's own classes, because an observer may be a student's.
+            with recording:
+                guarded(action, STUDENT_SECONDS, allow=(IllegalMove,), printed=printed)
+        except IllegalMove as refusal:
+            if game.move_count == moves_before:
+                put_back()
+            raise _readable(refusal) from None
+        except Mishap as mishap:
+            self._note("move", mishap)
+            if game.move_count == moves_before:  # Otherwise the move was made before the fault.
+                put_back()
+            raise
+        finally:
+            if game.move_count > moves_before and self._cards() != cards_before:
+                guarded(game.undo, STUDENT_SECONDS)
+                put_back()
+                raise IllegalMove(
+                    "That move was taken back, because your pile lost a card, doubled one, or "
+                    "added something that is not a card. Check what it takes and what it adds."
+                )
+
+    def ask(self, question: Callable[[], Result], topic: str = "") -> Result:
+        """Work something out from the game, and leave the game as it was.
+
+        A topic that once ran for too long is not tried again, or it would hold up every move.
+        """
+        if not self._needed:
+            return question()
+        if topic in self.loops:
+            raise self.loops[topic].with_traceback(None)
+        put_back = self._keep_piles()
+        try:
+            return guarded(question, STUDENT_SECONDS)
+        except Mishap as mishap:
+            self._note(topic, mishap)
+            raise
+        finally:
+            put_back()
+
+    def _note(self, topic: str, mishap: Mishap) -> None:
+        if topic and mishap.kind == "loop":
+            self.loops[topic] = mishap
+
+    def _cards(self) -> Counter[str]:
+        piles = self._game.piles if self._needed else ()
+        return Counter(getattr(card, "code", "") for pile in piles for card in pile.cards)
+
+    def _keep_piles(self) -> Callable[[], None]:
+        """A function that puts the piles back as they are now."""
+        copies = [(pile, pile.copy()) for pile in self._game.piles if self._needed]
+
+        def put_back() -> None:
+            for pile, copy in copies:
+                pile.restore(copy)
+
+        return put_back
+
+
+def _readable(refusal: IllegalMove) -> IllegalMove:
+    reason = refusal.args[0] if refusal.args else ""
+    if isinstance(reason, str) and reason.strip():
+        return refusal
+    return IllegalMove(
+        f"Your refusal method returned {repr(reason)[:60]}. It must return None to take the "
+        "cards, or a sentence that says why not."
+    )
