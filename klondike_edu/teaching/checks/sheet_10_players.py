@@ -204,9 +204,10 @@ def steady_player(trial: Trial) -> None:
 
 
 # Few games fit in a check, so these are deals that tell players apart. GreedyPlayer wins the first
-# three. It loses the rest, as do players that merely look at the piles in another order.
-MATCH = [3004, 3005, 3013, 3121, 3020, 3694, 3619, 3755, 3434, 3589, 3753, 3166, 3571, 3513]
-MATCH += [3083, 3382, 3453, 3566, 3349, 3059, 3319, 3300, 3292, 3270, 3246, 3215, 3208]
+# three only. In trials, players five points better than it won five or more of the rest, and those
+# within two points won at most two.
+MATCH = [3004, 3005, 3013, 3319, 3083, 3166, 3405, 3434, 3174, 3753, 3007, 3014, 3391, 3024, 3085]
+MATCH += [3619, 3060, 3224, 3400, 3073, 3323, 3462, 3076, 3341, 3545, 3285, 3365, 3055, 3309, 3392]
 GREEDY_WINS = 3
 
 

@@ -64,7 +64,7 @@ WRONG = {
             """
             class ChampionPlayer(GreedyPlayer):
                 def choose(self, view):
-                    view.table_piles = view.table_piles[3:] + view.table_piles[:3]
+                    view.table_piles = view.table_piles[1::-1] + view.table_piles[2:]
                     return super().choose(view)
             """,
         ),
