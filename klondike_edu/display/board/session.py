@@ -51,7 +51,7 @@ class Session:
         self.recording: Callable[[], contextlib.AbstractContextManager[object]]
         self.recording = contextlib.nullcontext
         self.lock = threading.RLock()  # JupyterLab may run a click while a cell is running.
-        self._running = False
+        self._running = self._unsaved = False
         self.printed = Printed()  # By a student's code, during the last action.
         self._said = 0
         self._win_news: str | None = None
@@ -136,6 +136,9 @@ class Session:
             "stepAfter": self.show.pause_ms if self.show and self.show.playing else None,
         }
         self.on_refresh(by_code)
+        if self._unsaved:  # Last, because the cards shouldn't wait even for a timer to start.
+            self._unsaved = False
+            self.autosave.soon(game)
 
     def _adopt(self, game: Game) -> None:
         self.game, self.net, self._win_news = game, SafetyNet(game), None
@@ -152,7 +155,7 @@ class Session:
             if not game.won:
                 self._win_news = None
                 uncount_win(game)
-            self.autosave.soon(game)
+            self._unsaved = True
             if not self._running:
                 self.printed = Printed()
                 self.refresh(by_code=True)
