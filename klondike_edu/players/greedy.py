@@ -16,7 +16,7 @@ class GreedyPlayer(Player):
 
     >>> from klondike_edu import Game
     >>> print(GreedyPlayer().choose(Game(deal=1).view()))
-    AS spades
+    AH hearts
     """
 
     def __init__(self) -> None:

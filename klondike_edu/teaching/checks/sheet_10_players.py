@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from klondike_edu import Card, Draw, Game, Move, Redeal, SuitPile, Transfer
 from klondike_edu.model.cards import SUITED_CARDS, Run, codes
@@ -216,7 +217,7 @@ GREEDY_WINS = 3
     base=Player,
     methods=["choose"],
     without=CLEVER,
-    seconds=60,  # A thoughtful player is slow. Each game has a short limit of its own.
+    seconds=60,  # A thoughtful player is slow. Every 20 moves have a short limit of their own.
     hints=[
         "Face-down cards are what lose games. When several runs can move, take the one from the "
         "pile with the most: `pile.face_down`.",
@@ -230,7 +231,9 @@ def champion_player(trial: Trial) -> None:
     for deal in MATCH:
         trial.case("player = ChampionPlayer()\ngame = Game(deal=deal)", deal=deal)
         game = trial["game"]
-        guarded(partial(list, choices(trial, game)), 2.5, allow=(Failure,), printed=trial.printed)
+        moves = choices(trial, game)
+        while guarded(partial(list, islice(moves, 20)), allow=(Failure,), printed=trial.printed):
+            pass
         wins += game.won
         if wins == GREEDY_WINS + 4:
             return

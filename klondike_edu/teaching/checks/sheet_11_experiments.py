@@ -118,6 +118,8 @@ def fewest_redeals(trial: Trial) -> None:
             "It needs two, and `most` itself is allowed.",
             "skips most",
         ),
+        (GreedyPlayer, 1, 1, 1, "It needs one, and `most` itself is allowed.", "skips most"),
+        (GreedyPlayer, 52, 0, 0, "It needs none, and `most` itself is allowed.", "skips most"),
         (GreedyPlayer, 8, 1, None, "It needs two redeals, but one is the most.", "goes past most"),
         (IdlePlayer, 52, 2, None, "`IdlePlayer` gives up at once.", "ignores player_class"),
         (
