@@ -7,12 +7,13 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import FrozenInstanceError
+from enum import EnumType
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 import klondike_edu
 from klondike_edu.players.guard import student_line
-from klondike_edu.teaching import anatomy
+from klondike_edu.teaching import anatomy, plain_errors
 from klondike_edu.teaching.exercise import Exercise
 from klondike_edu.teaching.transcript import are_cards
 from klondike_edu.teaching.trial import NOTHING, Trial
@@ -50,7 +51,7 @@ def wrong_shape(exercise: Exercise, answer: Any) -> Slip | None:
     for method in exercise.methods:
         if method not in anatomy.members(answer):
             advice = f"`{name}` needs its own `{method}`, indented inside the class."
-            return _misspelt(answer, [method]) or Slip(f"no {method}", advice)
+            return _misspelt(answer, [method], required=True) or Slip(f"no {method}", advice)
     return None
 
 
@@ -123,6 +124,9 @@ def _suspicions(
         wanted += [f"__{name}__" for name in _SPECIAL]
         yield _misspelt(answer, [*wanted, *re.findall(r"\.(\w+)", last_step)])
         yield _own_attribute(answer, functions, error)
+        yield _wrong_arguments(functions, error)
+    yield _asks_a_class(error)
+    yield _wrong_raise(error)
     if isinstance(error, AttributeError) and error.name and error.obj is not None:
         for close in difflib.get_close_matches(error.name, dir(error.obj), 1, 0.8):
             if close != error.name:
@@ -153,8 +157,15 @@ def _suspicions(
         ):
             word = "assert" if name.startswith("test") else "return"
             advice = f"A line in `{name}` works out a value and drops it. Is `{word}` missing?"
+            if word == "return" and name not in owing and result is not None:
+                advice += " Or `=`, to store it?"
             yield Slip(f"missing {word}", advice)
     yield _wrong_kind_of_value(error)
+    if error and (meaning := plain_errors.meaning(error)):
+        yield Slip(*meaning)
+    if isinstance(error, AttributeError) and type(error.obj) is answer and error.name:
+        advice = f"Nothing has set `self.{error.name}`, and the class has no method of that name."
+        yield Slip("attribute never set", f"{advice} Check the spelling, and your `__init__`.")
     if isinstance(result, MethodType):
         yield Slip(
             "method not called",
@@ -164,18 +175,60 @@ def _suspicions(
 
 
 def _wrong_kind_of_value(error: BaseException | None) -> Slip | None:
-    if isinstance(error, TypeError) and "object is not callable" in str(error):
-        advice = "This line puts `()` after something that is no method. An attribute or a property"
-        return Slip("brackets after an attribute", f"{advice} is read without them.")
     if not (isinstance(error, AttributeError) and error.name):
         return None
     if "'NoneType' object" in str(error):
         advice = f"What stands before `.{error.name}` is `None` here. Deal with that case first."
-        return Slip("uses None", advice)
+        return Slip("uses None", f"{advice} The test for it is `is None`.")
     owner: Any = error.obj
     if are_cards(owner) and hasattr(owner[0], error.name):
         advice = f"Only a single card has a `{error.name}`. Take one out first, as with `[0]`."
         return Slip("cards for a card", advice)
+    return None
+
+
+def _asks_a_class(error: BaseException | None) -> Slip | None:
+    """As in `Rank.King`, or `Card.rank` for `card.rank`."""
+    if not (isinstance(error, AttributeError) and isinstance(error.obj, type) and error.name):
+        return None
+    cls, name = error.obj, error.name
+    if isinstance(cls, EnumType) and name.upper() in cls.__members__:
+        advice = f"The names in an enum are in capitals: `{cls.__name__}.{name.upper()}`."
+        return Slip("misspelt name", advice)
+    if name in getattr(cls, "__dataclass_fields__", ()):
+        advice = f"`{cls.__name__}` is the class, and only its instances have a `{name}`."
+        return Slip("class for instance", f"{advice} Put one of them before the dot.")
+    return None
+
+
+def _wrong_raise(error: BaseException | None) -> Slip | None:
+    line = student_line(error) if error else None
+    if line and line.function.endswith(".refusal") and ": raise " in str(line):
+        advice = "`refusal` only answers a question, so it returns its sentence: write `return`."
+        return Slip("raise for return", advice)
+    if type(error) is Exception:
+        advice = "`Exception` is too general. Raise the kind of error that the sheet names."
+        return Slip("wrong kind of error", advice)
+    return None
+
+
+def _wrong_arguments(
+    functions: dict[str, FunctionType], error: BaseException | None
+) -> Slip | None:
+    pattern = r"([\w.]+)\(\) (takes .* given|missing \d+ required|got an unexpected|got multiple)"
+    if not (isinstance(error, TypeError) and (found := re.match(pattern, str(error)))):
+        return None
+    method, line = found[1].rpartition(".")[2], student_line(error)
+    if line and "super()" in str(line):
+        advice = f"`{found[1]}` needs a value for each of its own parameters, and no others."
+        return Slip("wrong arguments to super()", f"{advice} Leave out `self`: Python passes that.")
+    if line is None and method in functions and functions[method].__qualname__ == found[1]:
+        advice = (
+            "has a parameter that this call gives no value for. Remove it, or give it a default."
+            if found[2].startswith("missing")
+            else "needs a parameter, after `self`, for each value that this call gives it."
+        )
+        return Slip("wrong parameters", f"Your `{method}` {advice}")
     return None
 
 
@@ -192,14 +245,6 @@ def _missing_self(
     unknown = getattr(error, "name", None)
     if isinstance(error, UnboundLocalError):  # As in `count += 1`. This error has no name.
         unknown = str(error).split("'")[1]
-    for name, function in functions.items():
-        code = function.__code__
-        parameters = code.co_varnames[: code.co_argcount]
-        is_plain = not isinstance(anatomy.members(answer)[name], staticmethod | classmethod)
-        takes_anything = not parameters and code.co_flags & inspect.CO_VARARGS
-        if is_plain and not takes_anything and not {"self", "this", "me"} & set(parameters[:1]):
-            header = f"def {name}({', '.join(['self', *(p for p in parameters if p != 'self')])}):"
-            return Slip("missing self", f"A method's first parameter is `self`: `{header}`")
     init = functions.get("__init__")
     stored = anatomy.stored_attributes(init) if init else set()
     local = init.__code__.co_varnames if init else ()
@@ -212,6 +257,14 @@ def _missing_self(
     elif isinstance(error, AttributeError) and unknown in local and unknown not in stored:
         advice = f"`__init__` has to keep `{unknown}` in the object: `self.{unknown} = ...`"
         return Slip("missing self", advice)
+    for name, function in functions.items():
+        code = function.__code__
+        parameters = code.co_varnames[: code.co_argcount]
+        is_plain = not isinstance(anatomy.members(answer)[name], staticmethod | classmethod)
+        takes_anything = not parameters and code.co_flags & inspect.CO_VARARGS
+        if is_plain and not takes_anything and not {"self", "this", "me"} & set(parameters[:1]):
+            header = f"def {name}({', '.join(['self', *(p for p in parameters if p != 'self')])}):"
+            return Slip("missing self", f"A method's first parameter is `self`: `{header}`")
     return None
 
 
@@ -261,16 +314,17 @@ def _missing_super(
     return None
 
 
-def _misspelt(answer: type, wanted: Iterable[str]) -> Slip | None:
+def _misspelt(answer: type, wanted: Iterable[str], required: bool = False) -> Slip | None:
     own = anatomy.members(answer)
     functions = anatomy.functions(answer)
-    # A name that the class itself calls is a helper, however much it looks like another.
+    # A name that the class itself calls is a helper, however much it looks like another,
+    # unless that other is required.
     helpers = {name for function in functions.values() for name in anatomy.names_in(function)}
     missing = {name.strip("_").lower(): name for name in wanted if name not in own}
     for name in functions:
         bare = name.removeprefix(f"_{answer.__name__}")  # Python renames __init_ like this.
         inherited = any(hasattr(base, name) for base in answer.__mro__[1:])
-        if inherited or name in helpers or name in wanted:
+        if inherited or (name in helpers and not required) or name in wanted:
             continue
         for close in difflib.get_close_matches(bare.strip("_").lower(), missing, 1, 0.8):
             advice = f"You wrote `{bare}`, but Python looks for `{missing[close]}`, spelt just so."

@@ -18,16 +18,18 @@ from klondike_edu.teaching.authoring import Trial, exercise
     ],
 )
 def win_record(trial: Trial) -> None:
+    for name in ("played", "won"):
+        trial.case("record = WinRecord()")
+        trial.require(
+            not callable(trial.run(f"record.{name}")),
+            "`played` and `won` are attributes, not methods. Set them in `__init__`.",
+            mistake="method for attribute",
+        )
     for count in range(5):
         for results in product([True, False], repeat=count):
             trial.case("record = WinRecord()")
             for won in results:
                 trial.run("record.add_win()" if won else "record.add_loss()")
-            trial.require(
-                not callable(trial["record"].played) and not callable(trial["record"].won),
-                "`played` and `won` are attributes, not methods. Set them in `__init__`.",
-                mistake="method for attribute",
-            )
             trial.expect("record.played", count, "`played` counts every game, won or lost.")
             trial.expect("record.won", sum(results), "`won` counts the wins, and nothing else.")
             trial.require(
@@ -81,7 +83,8 @@ def next_in_suit(trial: Trial) -> None:
     for card in Deck():
         trial.case()
         if card.rank == Rank.KING:
-            trial.expect("next_in_suit(card)", None, f"Nothing comes after {card}.", card=card)
+            why = f"Nothing comes after {card}, so the answer is `None`, with no quotes."
+            trial.expect("next_in_suit(card)", None, why, card=card)
         else:
             after = Card(Rank(card.rank + 1), card.suit)
             try:
@@ -101,7 +104,8 @@ def next_in_suit(trial: Trial) -> None:
     methods=["__str__"],
     hints=[
         "Put `@dataclass(frozen=True)` on the line above `class Advice:`.",
-        "List the attributes at the top of the class, each with a type hint: `card: Card`.",
+        "List the attributes at the top of the class, each with a type hint: `card: Card` and "
+        "`pile: str`.",
         "Delete `__init__`, `__repr__` and `__eq__`. Keep `__str__`: that one isn't free.",
     ],
 )
@@ -145,6 +149,8 @@ def advice(trial: Trial) -> None:
     without=[Card],
     hints=[
         "Start with the two attributes and `color`. Check, add the next method, and check again.",
+        "To test for two suits, write `self.suit in [..., ...]`. `self.suit == a or b` won't do: "
+        "it is always true.",
         "A frozen dataclass gives you `==`, sets, `repr` and immutability all at once.",
         'In `__str__`, start with `name = self.rank`, and change it to "ace" if the rank is 1, '
         "and so on. `self.suit.value` is the suit as a word.",
@@ -168,21 +174,26 @@ def my_card(trial: Trial) -> None:
         text = f"{words.get(rank, rank)} of {suit}"
         trial.expect("card.__str__()", text, f"{card} is written `{text}`.")
 
+    trial.case("card = MyCard(9, Suit.HEARTS)")
+    if trial.run("card.fits_on(MyCard(5, Suit.HEARTS))") is None:
+        why = "`fits_on` ended without an answer. When a card doesn't fit, return `False`."
+        trial.fail(why, mistake="None for False", result=None, expected="False")
+
     for card, top in product(Deck(), repeat=2):
         trial.case(make, rank=int(card.rank), suit=card.suit)
         trial.run("top = MyCard(rank, suit)", rank=int(top.rank), suit=top.suit)
-        if card.color == top.color:
+        if card.rank != top.rank - 1:
+            fits, why = False, f"{card} doesn't fit on {top}: it isn't exactly one rank lower."
+        elif card.color == top.color:
             fits = False
             why = (
                 f"{card} doesn't fit on {top}: both are {card.color}. "
                 "Compare what `color()` returns for each, and don't forget its brackets."
             )
-        elif card.rank != top.rank - 1:
-            fits, why = False, f"{card} doesn't fit on {top}: it isn't exactly one rank lower."
         else:
             fits, why = True, f"{card} fits on {top}: one rank lower, and of the other colour."
         trial.expect("card.fits_on(top)", fits, why)
-        why = "Two cards are equal when both their ranks and their suits are."
+        why = "Two cards are equal when both their ranks and their suits are. `__eq__` decides."
         trial.expect("card == top", card == top, why)
 
     trial.case("card = MyCard(9, Suit.HEARTS)")

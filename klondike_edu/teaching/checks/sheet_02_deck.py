@@ -51,6 +51,9 @@ def deal_hands(trial: Trial) -> None:
             if isinstance(hands, list) and len(hands) > 1 and hands[0] is hands[1]:
                 why = "Every player has the same hand: these are aliases of one list."
                 trial.fail(why, mistake="one list for all", result=hands)
+            if isinstance(hands, list) and len(hands) != players:
+                why = f"There has to be one hand for each player, and `players` is {players} here."
+                trial.fail(why, mistake="wrong number of hands", result=hands)
             trial.case()
             trial.expect(
                 "deal_hands(cards, players)",
@@ -73,6 +76,8 @@ def deal_hands(trial: Trial) -> None:
     ],
 )
 def hand(trial: Trial) -> None:
+    trial.case("hand = Hand()")
+    trial.expect("hand.cards", [], "`Hand()` makes an empty hand.")
     trial.case("left = Hand()")
     trial.run("right = Hand()")
     trial.run("left.add(card)", card=KING)
@@ -81,6 +86,7 @@ def hand(trial: Trial) -> None:
 
     for cards in (SPADES[:1], SPADES[:3], []):
         trial.case("hand = Hand(cards)", cards=list(cards))
+        trial.expect("hand.cards", cards, "A hand starts with the cards that it is given.")
         trial.run("hand.add(card)", card=KING)
         trial.expect("hand.cards", [*cards, KING], "`add` puts the card after the others.")
         trial.expect("len(hand)", len(cards) + 1, "`len` counts the hand's cards.")
@@ -140,6 +146,8 @@ def _deals_from_the_top(trial: Trial, make: str, size: int) -> None:
             dealt = [cards.pop() for _ in range(count)]
             why = (
                 "`deal` returns a list, even of one card. It deals from the top, `deck[-1]` first."
+                if count
+                else "`deal(0)` deals no card. Take care with slices: `[-0:]` is the whole list."
             )
             trial.expect("deck.deal(count)", dealt, why, count=count)
             trial.expect("len(deck)", len(cards), "The cards that are dealt leave the deck.")
@@ -195,6 +203,15 @@ def _require_cards(trial: Trial, cards: list[Card], wanted: list[Card], rule: st
 )
 def shoe(trial: Trial) -> None:
     hearts = parse_cards("AH 2H 3H")
+    if not trial.defines("__iter__"):
+        trial.case("shoe = Shoe([cards])", cards=list(hearts))
+        trial.expect("shoe[0]", hearts[0], "An index counts through the cards, not the decks.")
+        why = (
+            "With no `__iter__`, a loop asks for item 0, item 1 and so on, and stops at the error "
+            "that a list gives past its end. Your shoe gives none, so a loop would never stop. "
+            "Let a list look up the index, or write `__iter__`."
+        )
+        trial.expect_error("shoe[3]", IndexError, why, mistake="no end to a loop")
     for decks in (
         [SPADES[:2], hearts],
         [hearts],

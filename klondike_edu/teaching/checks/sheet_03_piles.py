@@ -17,14 +17,15 @@ def _require_encapsulation(trial: Trial, name: str, properties: list[str]) -> No
             f"`{wanted}` has to be a property: a method with `@property` on the line above it.",
             mistake="not a property",
         )
-        why = f"`{wanted}` has to be read-only, but this went through."
-        trial.expect_error(f"{name}.{wanted} = None", AttributeError, why, mistake="not read-only")
     for attribute in getattr(trial[name], "__dict__", ()):
         trial.require(
             attribute.startswith("_"),
             f"Anyone may change `{attribute}`. Make it private: `_{attribute}`.",
             mistake="public attribute",
         )
+    for wanted in properties:
+        why = f"`{wanted}` has to be read-only, but this went through."
+        trial.expect_error(f"{name}.{wanted} = None", AttributeError, why, mistake="not read-only")
 
 
 def _require_no_leak(trial: Trial, cards: list[Card]) -> None:
@@ -51,6 +52,10 @@ def is_run(trial: Trial) -> None:
             if card.rank != under.rank - 1:
                 return f"{card} lies on {under}, and isn't exactly one rank lower."
         return ""
+
+    if trial.case("is_run([])") is None:
+        why = "`is_run` ended without an answer. If no pair is wrong, return `True` after the loop."
+        trial.fail(why, mistake="None for True", result=None, expected="True")
 
     long_run = parse_cards("KS QH JC TD 9S 8H 7C 6D 5S 4H 3C 2D AS")
     cases = [[], *([card] for card in Deck()), *map(list, permutations(Deck(), 2))]
@@ -161,6 +166,7 @@ def safe_pile(trial: Trial) -> None:
 def free_cell(trial: Trial) -> None:
     trial.case("cell = FreeCell()")
     _require_encapsulation(trial, "cell", ["card"])
+    filled = "cell = FreeCell()\ncell.put(card)"
     for card in Deck(jokers=2):
         other = KING if card != KING else ACE
         trial.case("cell = FreeCell()")
@@ -169,18 +175,28 @@ def free_cell(trial: Trial) -> None:
             "cell.refusal(card)", False, "An empty cell takes any card.", card=card
         )
         trial.expect("cell.card", None, "Asking must not put the card in the cell.")
-        trial.run("cell.put(card)")
+        trial.expect_error("cell.take()", ValueError, "An empty cell has no card to give.")
+
+        trial.case(filled, card=card)
         trial.expect("cell.card", card, "`put` leaves the card in the cell.")
+        trial.expect("FreeCell().card", None, "Each cell has its own card.")
+
+        trial.case(filled, card=card)
         why = f"The cell already holds {card}, so it must refuse {other}."
         trial.expect_refusal("cell.refusal(other)", True, why, other=other)
         trial.expect_error("cell.put(other)", ValueError, why)
         why = "A refused `put` must change nothing. Check first, then change."
         trial.expect("cell.card", card, why, mistake="changes, then checks")
-        trial.expect("FreeCell().card", None, "Each cell has its own card.")
+
+        trial.case(filled, card=card)
         trial.expect("cell.take()", card, "`take` returns the card that was in the cell.")
-        trial.expect("cell.card", None, "After `take`, the cell is empty.")
-        trial.expect_error("cell.take()", ValueError, "An empty cell has no card to give.")
-        trial.run("cell.put(other)")
+        why = "After `take`, the cell is empty. (No line after `return` is run.)"
+        trial.expect("cell.card", None, why)
+        trial.expect_error("cell.take()", ValueError, "An emptied cell has no card to give.")
+
+        trial.case(filled, card=card)
+        trial.run("cell.take()")
+        trial.run("cell.put(other)", other=other)
         trial.expect("cell.card", other, "A cell that has been emptied can be used again.")
     trial.case("cell = FreeCell()")
     trial.run("cell.put(card)", card=ACE)
@@ -203,6 +219,15 @@ def golf_pile(trial: Trial) -> None:
     trial.expect("pile.cards", [ACE], "A new pile holds its first card.")
     trial.expect("pile.top", ACE, "The first card is on top of a new pile.")
     _require_no_leak(trial, [ACE])
+    trial.case("pile = GolfPile(first)", first=ACE)
+    never_empty = "The pile must never be empty, so `take` has to refuse the first card."
+    trial.expect_error("pile.take()", ValueError, never_empty)
+    trial.case("pile = GolfPile(first)", first=ACE)
+    why = f"{TWO} is exactly one rank above {ACE}."
+    trial.expect_refusal("pile.refusal(card)", False, why, card=TWO)
+    trial.run("pile.add(card)")
+    trial.expect("pile.top", TWO, "`add` puts the card on top.")
+    trial.expect("pile.take()", TWO, "`take` returns the top card.")
 
     for first, card in permutations(Deck(), 2):
         trial.case("pile = GolfPile(first)", first=first)
@@ -227,6 +252,5 @@ def golf_pile(trial: Trial) -> None:
     while len(cards) > 1:
         trial.expect("pile.take()", cards.pop(), "`take` returns the top card.")
         trial.expect("pile.top", cards[-1], "After `take`, the card below is on top.")
-    why = "The pile must never be empty, so `take` has to refuse the first card."
-    trial.expect_error("pile.take()", ValueError, why)
-    trial.expect("pile.cards", cards, why, mistake="changes, then checks")
+    trial.expect_error("pile.take()", ValueError, never_empty)
+    trial.expect("pile.cards", cards, never_empty, mistake="changes, then checks")

@@ -12,7 +12,7 @@ from klondike_edu import (
     TablePile,
     parse_cards,
 )
-from klondike_edu.model.cards import SUITED_CARDS, Run
+from klondike_edu.model.cards import SUITED_CARDS
 from klondike_edu.teaching.authoring import Trial, check_pile_rule, exercise
 
 ONE_LOWER = "it is not exactly one rank lower"
@@ -75,7 +75,8 @@ def gives_every_run(trial: Trial) -> None:
     methods=["refusal"],
     hints=[
         "There are three bugs. Mend the one that the check shows, and run it again.",
-        "`CardPile.__init__` is what gives a pile its name and its cards. Does it ever run?",
+        "`CardPile.__init__` is what gives a pile its name and its cards. Does it ever run? "
+        "It needs `name`, `cards` and `face_down`, and knows nothing of `limit`.",
         "A run of three cards makes the pile three cards taller, not one.",
         "`super().refusal(cards)` gives an answer. What happens to that answer?",
     ],
@@ -116,11 +117,11 @@ def capped_pile(trial: Trial) -> None:
     check_pile_rule(trial, rule)
 
 
-class BottomPile(TablePile):
-    """A kind of pile that no ladder has heard of: it can only be picked up whole."""
-
-    def runs(self) -> list[Run]:
-        return [self.cards] if self.cards else []
+# A kind of pile that no ladder has heard of. It is text, so that a report can show it.
+BOTTOM_PILE = """class BottomPile(TablePile):
+    def runs(self):
+        return [self.cards]
+"""
 
 
 @exercise(
@@ -163,11 +164,12 @@ def movable_cards(trial: Trial) -> None:
         trial.case(f"piles = list(Game(deal={deal}).piles)")
         expect(list(Game(deal).piles), same, "changes the result")
 
-    trial.case('piles = [BottomPile("table1", "9H 8S 7D")]', BottomPile=BottomPile)
+    trial.case(BOTTOM_PILE)
+    trial.run('piles = [BottomPile("table1", "9H 8S 7D")]')
     expect(
         trial["piles"],
-        "`BottomPile` is a new kind of pile, which can only be picked up whole. Your function "
-        "should get that right without knowing about it: ask the pile.",
+        "`BottomPile` is a new kind of pile, which can only be picked up whole, by its 9♥. Ask "
+        "the pile for its runs, and list the first card of each.",
         "does not ask the pile",
     )
 

@@ -1,5 +1,9 @@
 WRONG = {
     "WinRecord": [
+        ("Or `=`, to store it?", ("self.won += 1", "self.won + 1")),
+        ("Remove it, or give it a default", ("__init__(self)", "__init__(self, played)")),
+        ("record = WinRecord()\n    record.won", ("self.won", "self.wins")),
+        ("attribute never set", ("self.won", "self.wins")),
         ("counts every game", ("self.played += 1\n        self.won", "self.won")),
         ("counts the wins", ("self.won += 1", "self.won = 1")),
         ("missing self", ("self.won = 0", "won = 0")),
@@ -25,6 +29,10 @@ WRONG = {
         ),
     ],
     "TurnableCard": [
+        (
+            "has to keep `face_up`",
+            ("self.face_up = False", "face_up = False\n    def flip(): return 1"),
+        ),
         ("missing self", ("self.face_up = False", "face_up = False")),
         ("missing self", ("turn_over(self)", "turn_over()")),
         ("print for return", ('return self.label if self.face_up else "##"', "print(self.label)")),
@@ -33,6 +41,11 @@ WRONG = {
         ("must not change this one", ("self.label = label", "TurnableCard.label = label")),
     ],
     "next_in_suit": [
+        ("no such rank", ("Rank.KING", '"KING"')),
+        ("`Rank.KING`", ("Rank.KING", "Rank.King")),
+        ("class for instance", ("card.suit", "Card.suit")),
+        ("changes a frozen object", ("return Card(", "card.rank += 1; return Card(")),
+        ("with no quotes", ("return None", 'return "None"')),
         ("Rank", ("card.rank == Rank.KING", "False")),
         ("Nothing comes after", ("return None", "return Card(Rank.ACE, card.suit)")),
         ("number for rank", ("Rank(card.rank + 1)", "card.rank + 1")),
@@ -54,6 +67,8 @@ WRONG = {
         ),
     ],
     "MyCard": [
+        ("You wrote `colour`", ("color(", "colour(")),
+        ("None for False", ("!= top.color()", "!= top.color() or None")),
         ("is red", ("Suit.HEARTS, Suit.DIAMONDS", "Suit.HEARTS")),
         ("both are", ("self.color() != top.color()", "self.suit != top.suit")),
         ("both are", ("self.color() != top.color()", "self.color != top.color")),

@@ -11,13 +11,16 @@ WRONG = {
         ("missing return", (CUT, "cards = cards[cut:] + cards[:cut]")),
     ],
     "deal_hands": [
+        ("number for range", ("range(players)", "players")),
         ("one list for all", ("[[] for _ in range(players)]", "[[]] * players")),
         ("one list for all", ("[[] for _ in range(players)]", "list([[]] * players)")),
         ("changes its argument", ("cards = list(cards)", "spare = cards")),
         ("from the end of the list", ("cards.pop()", "cards.pop(0)")),
-        ("The cards go round", ("[[] for _ in range(players)]", "[[], []]")),
+        ("one hand for each player", ("[[] for _ in range(players)]", "[[], []]")),
     ],
     "Hand": [
+        ("tuple for list", ("list(cards)", "cards")),
+        ("makes an empty hand", ("list(cards)", "[cards]")),
         (
             "shared list",
             ("()):\n        self.cards = list(cards)", "[]):\n        self.cards = cards"),
@@ -26,9 +29,16 @@ WRONG = {
         ("alias for copy", ("return Hand(self.cards)", "return self")),
         ("returns another `Hand`", ("return Hand(self.cards)", "return list(self.cards)")),
         ("starts with the same cards", ("Hand(self.cards)", "Hand()")),
-        ("after the others", ("list(cards)", "[]")),
+        ("starts with the cards", ("list(cards)", "[]")),
+        ("after the others", ("append(card)", "insert(0, card)")),
     ],
     "MyDeck": [
+        ("needs a parameter, after `self`", ("deal(self, count)", "deal(self)")),
+        ("You wrote `len`", ("__len__", "len")),
+        (
+            "__iter__ without iter",
+            ("def shuffle", "def __iter__(self): return self.cards\n    def shuffle"),
+        ),
         ("has 54 cards", ("jokers == 2", "False")),
         ("Black joker is missing", ("red=False", "red=True")),
         ("not a card", ("Card(rank, suit)", "(rank, suit)")),
@@ -39,6 +49,7 @@ WRONG = {
         ("Dealt cards stay out", (SHUFFLE, f"self.__init__(2 * (len(self) > 52)); {SHUFFLE}")),
         ("from the top", ("pop()", "pop(0)")),
         ("from the top", (DEAL, f"{DEAL}[::-1]")),
+        ("`[-0:]`", (DEAL, "[self.cards.pop() for _ in self.cards[-count:]]")),
         ("leave the deck", (DEAL, "self.cards[::-1][:count]")),
         ("misspelt method", ("__getitem__", "__get_item__")),
         (
@@ -56,6 +67,8 @@ WRONG = {
         ),
     ],
     "Shoe": [
+        ("no end to a loop", ("[index]", "[index % len(self)]")),
+        ("method not called", ("len(self.all_cards())", "len(self.all_cards)")),
         ("copies the cards", ("list(decks)", "[list(deck) for deck in decks]")),
         ("number of cards in its decks", ("len(self.all_cards())", "len(self.decks)")),
         ("An index counts through", ("self.all_cards()[index]", "self.decks[index]")),

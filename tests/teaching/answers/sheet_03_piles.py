@@ -1,5 +1,7 @@
 WRONG = {
     "is_run": [
+        ("None for True", ("    return True", "        return True")),
+        ("index past the end", ("range(1, len(cards))", "range(1, len(cards) + 1)")),
         ("both are", ("card.color == under.color", "card.suit == under.suit")),
         ("exactly one rank lower", ("!= under.rank - 1", ">= under.rank")),
         ("wrong is_run", ("under.rank - 1", "under.rank + 1")),
@@ -35,6 +37,7 @@ WRONG = {
         ),
     ],
     "SafePile": [
+        ("joins unlike things", ("self._cards + list", "self.cards + list")),
         ("leaks its list", ("tuple(self._cards)", "self._cards")),
         (
             "keeps the caller's list",
@@ -52,6 +55,9 @@ WRONG = {
         ("on top, in order", ("self._cards + list(cards)", "list(cards) + self._cards")),
     ],
     "FreeCell": [
+        ("raise for return", ('return f"There is no room', "raise ValueError  # ")),
+        ("wrong kind of error", ("ValueError(reason)", "Exception(reason)")),
+        ("raises a string", ('ValueError("The cell is empty.")', '"The cell is empty."')),
         ("True for None", ("        return None", "        return True")),
         ("must refuse", ("if reason is not None", "if False")),
         ("the cell is empty", ("        self._card = None\n        return", "        return")),
@@ -61,6 +67,7 @@ WRONG = {
         ("not a property", ("@property", "")),
     ],
     "GolfPile": [
+        ("a card for cards", ("[first]", "list(first)")),
         ("is exactly one rank", ("abs(card.rank - self.top.rank)", "card.rank - self.top.rank")),
         ("is not exactly one rank", ("!= 1", "> 1")),
         ("K♣ is not exactly one rank", ("!= 1", "not in (1, 12)")),

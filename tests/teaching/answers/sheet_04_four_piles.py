@@ -25,6 +25,9 @@ WRONG = {
         ("not started", "class OtherSuitPile(TablePile):\n    pass"),
     ],
     "CappedPile": [
+        ("Leave out `self`", ("__init__(name,", "__init__(self, name,")),
+        ("super without brackets", ("super().__init__", "super.__init__")),
+        ("super without brackets", ("super().refusal", "super.refusal")),
         ("missing super().__init__()", ("super().__init__(name, cards, face_down)", "pass")),
         ("wrong pile.face_down", ("(name, cards, face_down)", "(name, cards)")),
         ("goes over the limit", ("len(cards) >", "1 >")),
@@ -33,6 +36,10 @@ WRONG = {
         ("goes over the limit", ("self.limit = limit", "CappedPile.limit = limit")),
     ],
     "movable_cards": [
+        (
+            "class BottomPile(TablePile):",
+            "def movable_cards(piles): return [c for p in piles for r in p.runs()[:1] for c in r]",
+        ),
         ("changes the result", ("run[0]", "run[-1]")),
         ("changes the result", ("run[0]", "run")),
         (
