@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
 
-from klondike_edu.display.origins import KIT, functions_of, origin
+from klondike_edu.players.origins import KIT, functions_of, origin
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,7 +8,7 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any
 
-from klondike_edu.model.picture import picture
+from klondike_edu.model.notebook import picture
 
 
 class Color(StrEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from klondike_edu.model.cards import JOKERS, SUITED_CARDS, Card
-from klondike_edu.model.picture import picture
+from klondike_edu.model.notebook import picture
 
 LAST_DEAL = 2**31 - 1
 

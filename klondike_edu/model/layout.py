@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from klondike_edu.model.cards import Card, codes
 from klondike_edu.model.moves import Draw, Flip, IllegalMove, Move, Redeal, Transfer
-from klondike_edu.model.picture import picture
+from klondike_edu.model.notebook import picture
 from klondike_edu.model.piles import CardPile, DeckPile
 from klondike_edu.model.position import PILE_NAMES, parse_pile_name
 from klondike_edu.model.rules import Rules

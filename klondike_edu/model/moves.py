@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from klondike_edu.model.cards import Card, Run
+from klondike_edu.model.notebook import short_traceback
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.position import parse_pile_name
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 class IllegalMove(ValueError):
     """The rules don't allow this move. The message says why."""
+
+    _render_traceback_ = short_traceback  # A notebook then shows your line, and not the kit's.
 
 
 class Move(ABC):

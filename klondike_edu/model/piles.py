@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from klondike_edu.model.cards import CARDS_BY_SUIT, UNSEEN, Card, Rank, Run, parse_cards
-from klondike_edu.model.picture import picture
+from klondike_edu.model.notebook import picture
 
 
 class CardPile(ABC):

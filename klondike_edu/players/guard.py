@@ -6,27 +6,19 @@ This guards against accidents. It is no sandbox: the code has all the rights of 
 import ctypes
 import linecache
 import sys
-import sysconfig
 import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal, NoReturn, TypeVar
 
+from klondike_edu.players.origins import origin
 from klondike_edu.players.terminal import InputCalled, Printed, no_terminal
 
-__all__ = ["Line", "Mishap", "Printed", "guarded", "student_line"]
+__all__ = ["Line", "Mishap", "Printed", "guarded", "short_report", "student_line"]
 
 Result = TypeVar("Result")
 Kind = Literal["error", "loop", "input", "exit"]
-
-_NOT_THE_STUDENTS = (
-    str(Path(__file__).parents[1] / "x")[:-1],  # With the separator, to match only this folder.
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    "<frozen",
-    "<string>",  # The methods that @dataclass writes.
-)
 
 
 @dataclass(frozen=True)
@@ -52,7 +44,7 @@ class Mishap(Exception):
         self.error = error
         self.line = student_line(error)
         self.kind: Kind = "error"
-        self.summary = f"Your code raised {_describe(error)}"
+        self.summary = f"Your code stopped with {_describe(error)}"
         if isinstance(error, _TimeIsUp):
             self.kind = "loop"
             self.summary = "Your code ran for too long and was stopped. Does a loop never end?"
@@ -102,11 +94,17 @@ def student_line(error: BaseException) -> Line | None:
     """The last line that the error passed through outside the kit and the installed libraries."""
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         code = frame.f_code
-        if not code.co_filename.startswith(_NOT_THE_STUDENTS):
+        if origin(code.co_filename) == "student":
             number = number or code.co_firstlineno  # The jump that closes a loop has no line.
             text = linecache.getline(code.co_filename, number).strip()
             return Line(code.co_filename, number, code.co_qualname.split("<locals>.")[-1], text)
     return None
+
+
+def short_report(error: BaseException) -> list[str]:
+    """A traceback cut down to the student's line and the message."""
+    line = student_line(error)
+    return [*([f"At {line}"] if line else []), f"{type(error).__name__}: {error}"]
 
 
 class _TimeIsUp(BaseException):
@@ -124,7 +122,7 @@ class _TimeIsReallyUp(_TimeIsUp):
         for frame, _ in traceback.walk_stack(sys._getframe()):
             if frame.f_code is guarded.__code__:
                 break
-            if not frame.f_code.co_filename.startswith(_NOT_THE_STUDENTS):
+            if origin(frame.f_code.co_filename) == "student":
                 frame.f_trace = stop
 
 

@@ -150,3 +150,11 @@ def test_nothing_moves_while_paused():
         with pytest.raises(IllegalMove, match="paused"):
             action()
     assert (game.position(), game.legal_moves()) == ("deck: 2C 3C\ndiscard: 4C", [])
+
+
+def test_a_notebook_shows_an_illegal_move_without_the_kits_own_lines():
+    with pytest.raises(IllegalMove) as refusal:
+        Game(1).move("4C table3")
+    place, message = refusal.value._render_traceback_()
+    assert place.endswith('Game(1).move("4C table3")')
+    assert message == "IllegalMove: 4♣ can't go on 5♣: both are black."

@@ -82,7 +82,7 @@ def test_each_kind_of_trouble_is_reported_with_its_deal_and_the_other_games_go_o
     assert "Does a loop never end?" in problems[4]
     assert "exit()" in problems[5] and "input()" in problems[6]
     assert results.records[6] == simulate(GreedyPlayer(), [7]).records[0]
-    assert "Deal 1: Your code raised" in repr(results) and "Deal 2: " in repr(results)
+    assert "Deal 1: Your code stopped with" in repr(results) and "Deal 2: " in repr(results)
 
 
 def test_a_player_that_turns_the_deck_for_ever_is_in_circles():

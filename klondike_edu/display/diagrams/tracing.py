@@ -8,7 +8,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
 
 from klondike_edu.display.diagrams.values import describe, nickname, shorten
-from klondike_edu.display.origins import functions_of, origin
+from klondike_edu.players.origins import functions_of, origin
 
 MAX_RECORDED = 1000
 MAX_DEPTH = 12
