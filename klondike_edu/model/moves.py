@@ -147,13 +147,13 @@ class Transfer(Move):
     @staticmethod
     def landing_refusal(run: Run, source: CardPile, target: CardPile, game: Layout) -> str | None:
         """Settle what is the same in every variant of the game, then ask the target pile."""
-        card = run[0]
+        card, top = run[0], target.top
         if target is source:
             return f"{card} is already on {target.name}."
         if target in game.table_piles:
             if target.top_is_face_down:
                 return f"{card} can't go on a face-down card: turn that card up first."
-            if card.is_joker or (target.top and target.top.is_joker):
+            if card.is_joker or (top and top.is_joker):
                 return None
         elif card.is_joker:
             return f"{card} can only go on a table pile."
