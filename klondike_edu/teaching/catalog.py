@@ -15,13 +15,13 @@ _DECLARATION = re.compile(rb"""^@(?:\w+\.)*exercise\(\s*(?:name\s*=\s*)?["']([^"
 
 def checks_file(sheet: Path) -> Path | None:
     """The public checks of a sheet or of its solution: beside the sheet, or else in the kit."""
-    beside = _sheet_folder(sheet) / f"{sheet.stem}_checks.py"
+    beside = sheet_folder(sheet) / f"{sheet.stem}_checks.py"
     in_kit = KIT_CHECKS / f"sheet_{sheet.stem}.py"
     return next((path for path in (beside, in_kit) if path.is_file()), None)
 
 
 def held_back_file(sheet: Path) -> Path | None:
-    path = _sheet_folder(sheet) / "solutions" / f"{sheet.stem}_held_back.py"
+    path = sheet_folder(sheet) / "solutions" / f"{sheet.stem}_held_back.py"
     return path if path.is_file() else None
 
 
@@ -30,7 +30,7 @@ def checks_files(sheet: Path, held_back: bool = False) -> list[Path]:
     if public is None:
         raise ValueError(
             f"{sheet.name} is not one of the course's sheets, and there is no "
-            f"{sheet.stem}_checks.py in {_sheet_folder(sheet)}. Has it been renamed?"
+            f"{sheet.stem}_checks.py in {sheet_folder(sheet)}. Has it been renamed?"
         )
     private = held_back_file(sheet) if held_back else None
     return [public, private] if private else [public]
@@ -86,6 +86,6 @@ def files_near(folder: Path) -> Iterator[Path]:
     yield from sorted(KIT_CHECKS.glob("sheet_*.py"))
 
 
-def _sheet_folder(sheet: Path) -> Path:
+def sheet_folder(sheet: Path) -> Path:
     folder = sheet.absolute().parent
     return folder.parent if folder.name == "solutions" else folder

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+FIRST_NOTEBOOK = "notebooks/00_play.ipynb"
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -12,6 +13,16 @@ def course_folder() -> Path:
     """The folder that holds notebooks/ and exercises/: inside a wheel, or a checkout's root."""
     packaged = _PACKAGE / "course"
     return packaged if packaged.is_dir() else _PACKAGE.parent
+
+
+def own_course() -> Path:
+    """The user's copy of the course: the one that they are standing in, or else ./my-course."""
+    here = Path.cwd()
+    for folder in (here, *here.parents[:2]):
+        # A clone has the lessons too, but they are the originals.
+        if (folder / FIRST_NOTEBOOK).is_file() and not (folder / "klondike_edu").is_dir():
+            return folder
+    return here / "my-course"
 
 
 def cleared(path: Path) -> str:
@@ -37,7 +48,7 @@ def fresh_copy(sheet: str | int) -> None:
     """Put a clean copy of a sheet beside yours, which stays as it is: fresh_copy("01_cards")."""
     here = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
     folder = here / "exercises" if (here / "exercises").is_dir() else Path.cwd()
-    original = _find_sheet(str(sheet), [folder / ".originals", course_folder() / "exercises"])
+    original = find_sheet(str(sheet), [folder / ".originals", course_folder() / "exercises"])
     for number in itertools.count(1):
         mark = "fresh" if number == 1 else f"fresh {number}"
         target = folder / f"{original.stem} ({mark}).ipynb"
@@ -47,6 +58,18 @@ def fresh_copy(sheet: str | int) -> None:
             return
 
 
+def find_sheet(name: str, folders: list[Path]) -> Path:
+    """The first sheet in these folders with this name or number."""
+    # By stem, "01_cards" comes before copies such as "01_cards (fresh)".
+    sheets = [p for folder in folders for p in sorted(folder.glob("*.ipynb"), key=lambda p: p.stem)]
+    wanted = Path(name.strip().lower()).name.removesuffix(".ipynb")
+    for path in sheets:
+        if wanted == path.stem.lower() or path.stem.startswith(wanted.zfill(2) + "_"):
+            return path
+    names = ", ".join(dict.fromkeys(path.stem for path in sheets))
+    raise ValueError(f"There is no sheet called {name!r}. The sheets are: {names}.")
+
+
 def _course_files(solutions: bool) -> Iterator[Path]:
     for part in ("notebooks", "exercises"):
         for path in sorted((course_folder() / part).rglob("*")):
@@ -54,16 +77,6 @@ def _course_files(solutions: bool) -> Iterator[Path]:
             litter = any(name.startswith((".", "__pycache__")) for name in inside)
             if path.is_file() and not litter and (solutions or "solutions" not in inside):
                 yield path
-
-
-def _find_sheet(name: str, folders: list[Path]) -> Path:
-    sheets = [path for folder in folders for path in sorted(folder.glob("*.ipynb"))]
-    wanted = Path(name.strip().lower()).name.removesuffix(".ipynb")
-    for path in sheets:
-        if wanted == path.stem.lower() or path.stem.startswith(wanted.zfill(2) + "_"):
-            return path
-    names = ", ".join(dict.fromkeys(path.stem for path in sheets))
-    raise ValueError(f"There is no sheet called {name!r}. The sheets are: {names}.")
 
 
 def _write_new(target: Path, original: Path) -> bool:

@@ -5,13 +5,13 @@ import io
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from klondike_edu.teaching import catalog
-from klondike_edu.teaching.course import cleared
-from klondike_edu.teaching.make_sheet import is_untouched
-from klondike_edu.teaching.runner.cells import read_cells
+from klondike_edu.teaching.blanks import is_untouched, is_worked_in
+from klondike_edu.teaching.course import cleared, find_sheet, own_course
+from klondike_edu.teaching.runner.cells import decode, read_cells
 
 _PRIVATE = re.compile(r"^\.|^__pycache__$|^solutions$|_held_back|\(fresh( \d+)?\)", re.I)
 _SOLUTION = re.compile(r"^\s*###\s*BEGIN SOLUTION", re.I | re.M)
@@ -22,9 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "folder",
         nargs="?",
         type=Path,
-        default=Path(),
         metavar="FOLDER",
-        help="the folder that holds notebooks/ and exercises/ (default: this one)",
+        help="the folder that holds notebooks/ and exercises/ (default: your course)",
+    )
+    parser.add_argument(
+        "--sheet",
+        action="append",
+        default=[],
+        help="pack only this sheet and its checks, for a class under way; may be repeated",
     )
     parser.add_argument(
         "--out", type=Path, default=Path("handout.zip"), help="default: handout.zip"
@@ -32,21 +37,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = make_handout(args.folder, args.out)
-    print(*(name for name in names if "/.originals/" not in name), sep="\n")
+    folder = args.folder or _usual_folder()
+    names = make_handout(folder, args.out, args.sheet)
+    print(f"From {folder.resolve()}:")
+    print(*(f"  {name}" for name in names if "/.originals/" not in name), sep="\n")
     print(f"Made {args.out} from these, with neither solutions nor held-back checks.")
     return 0
 
 
-def make_handout(folder: Path, out: Path) -> list[str]:
-    """Write the zip, and return the names in it."""
+def _usual_folder() -> Path:
+    here, own = Path.cwd(), own_course()
+    if not own.is_dir():
+        return here
+    if own != here and (here / "exercises").is_dir():
+        raise ValueError(
+            f"There are two courses here. Name one: `handout {own.name}` packs your copy, "
+            "and `handout .` packs this folder."
+        )
+    return own
+
+
+def make_handout(folder: Path, out: Path, sheets: Sequence[str] = ()) -> list[str]:
+    """Write a zip of the whole course or of the named sheets, and return the names in it."""
     if not (folder / "exercises").is_dir():
         raise ValueError(f"{folder.absolute()} has no exercises folder. Name the folder that has.")
     if out.exists():
         raise ValueError(f"{out} already exists. Delete it, or choose another name with --out.")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in _public_files(folder):
+        for path in _sheet_files(folder, sheets) if sheets else _public_files(folder):
             name = path.relative_to(folder)
             content = _content(path)
             archive.writestr(name.as_posix(), content)
@@ -58,6 +77,13 @@ def make_handout(folder: Path, out: Path) -> list[str]:
     except OSError as error:
         raise ValueError(f"Can't write {out}: {error.strerror}.") from None
     return archive.namelist()
+
+
+def _sheet_files(folder: Path, names: Sequence[str]) -> Iterator[Path]:
+    sheets = [find_sheet(name, [folder / "exercises"]) for name in names]
+    wanted = {*sheets, *(sheet.with_name(f"{sheet.stem}_checks.py") for sheet in sheets)}
+    wanted.add(folder / "exercises" / "conftest.py")
+    return (path for path in _public_files(folder) if path in wanted)
 
 
 def _public_files(folder: Path) -> Iterator[Path]:
@@ -79,13 +105,16 @@ def _is_sheet(path: Path) -> bool:
 
 
 def _content(path: Path) -> bytes:
-    if path.suffix != ".ipynb":
-        return path.read_bytes()
-    if any(_SOLUTION.search(cell.source) for cell in read_cells(path)):
+    is_notebook = path.suffix.lower() == ".ipynb"
+    texts = [c.source for c in read_cells(path)] if is_notebook else [decode(path.read_bytes())]
+    if any(map(_SOLUTION.search, texts)):
         raise ValueError(f"{path} holds a solution. Move it into exercises/solutions.")
-    if _is_sheet(path) and not is_untouched(path):
+    if not is_notebook:
+        return path.read_bytes()
+    if is_worked_in(path) or (_is_sheet(path) and not is_untouched(path)):
         raise ValueError(
             f"{path} has been changed since it was made, so it may hold answers. Move it out of "
-            "the folder, and make it again with `klondike-edu sheet` or `klondike-edu start`."
+            "the folder. `klondike-edu start --no-launch` puts back a blank sheet of the course, "
+            "and `klondike-edu sheet` one of your own."
         )
     return cleared(path).encode("utf-8")

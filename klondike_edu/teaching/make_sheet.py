@@ -1,12 +1,11 @@
 """Make a student's sheet from a solution notebook."""
 
 import argparse
-import hashlib
-import json
 import tempfile
 from pathlib import Path
 
 from klondike_edu.teaching import catalog
+from klondike_edu.teaching.blanks import is_untouched, stamped
 from klondike_edu.teaching.course import course_folder
 from klondike_edu.teaching.runner.cells import read_cells
 from klondike_edu.teaching.runner.run import run_work
@@ -44,7 +43,7 @@ def make_sheet(solution: Path) -> Path:
     if sheet.exists() and not is_untouched(sheet):
         raise ValueError(
             f"{sheet} has been changed since it was made, and someone's work may be in it. "
-            "Rename or delete it, then try again."
+            "Delete it or move it out of the folder, then try again."
         )
     _verify(solution, text)
     try:
@@ -55,28 +54,6 @@ def make_sheet(solution: Path) -> Path:
     except OSError as error:
         raise ValueError(f"Can't write {error.filename}: {error.strerror}.") from None
     return sheet
-
-
-def stamped(text: str) -> str:
-    """The sheet with a fingerprint of its cells, by which we know later that nobody has worked."""
-    notebook = json.loads(text)
-    notebook["metadata"]["klondike_edu"] = {"format": 1, "fingerprint": _fingerprint(text)}
-    return json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
-
-
-def is_untouched(sheet: Path) -> bool:
-    try:
-        text = sheet.read_text(encoding="utf-8-sig")
-        return bool(
-            json.loads(text)["metadata"]["klondike_edu"]["fingerprint"] == _fingerprint(text)
-        )
-    except (OSError, ValueError, LookupError, TypeError):
-        return False
-
-
-def _fingerprint(text: str) -> str:
-    sources = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
-    return hashlib.sha256(json.dumps(list(filter(None, sources))).encode()).hexdigest()[:16]
 
 
 def _verify(solution: Path, text: str) -> None:

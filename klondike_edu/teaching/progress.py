@@ -7,9 +7,9 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from klondike_edu.teaching import catalog
-from klondike_edu.teaching.make_sheet import is_untouched
+from klondike_edu.teaching import blanks, catalog
 from klondike_edu.teaching.report import Report
+from klondike_edu.teaching.runner.cells import read_cells
 from klondike_edu.teaching.runner.run import run_work
 from klondike_edu.teaching.slips import NOT_STARTED
 
@@ -44,12 +44,15 @@ def _sheets_in(folder: Path) -> list[Path]:
 
 def _reports(sheet: Path) -> list[Report]:
     names = catalog.exercise_names(sheet)
-    if is_untouched(sheet):
+    if blanks.is_untouched(sheet):
         return [Report(name, False, mistake=NOT_STARTED) for name in names]
     try:
-        return list(run_work(sheet, sheet).reports.values())
+        cells = read_cells(sheet)
+        reports = list(run_work(cells, sheet).reports.values())
     except ValueError as error:
         return [Report(name, False, str(error), "unreadable") for name in names]
+    blanks.mark_not_started(reports, cells, blanks.stubs(sheet))
+    return reports
 
 
 @dataclass(repr=False)

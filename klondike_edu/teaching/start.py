@@ -5,12 +5,12 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
-from klondike_edu.teaching.course import copy_course
+from klondike_edu.teaching.course import FIRST_NOTEBOOK, copy_course, own_course
 
-FIRST_NOTEBOOK = "notebooks/00_play.ipynb"
 _OUR_FLAGS = ("--solutions", "--no-launch", "-h", "--help")
 _LAB_FLAGS = ("--no-browser", "--allow-root", "--debug", "--autoreload", "-y")
 
@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "folder",
         nargs="?",
         type=Path,
-        default=Path("my-course"),
-        help="where your copy lives (default: my-course); no file there is ever overwritten",
+        help="where your copy lives (default: the one you are in, or my-course); "
+        "no file there is ever overwritten",
     )
     parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
     parser.add_argument("--no-launch", action="store_true", help="don't open JupyterLab")
@@ -46,12 +46,12 @@ def split_options(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = args.folder.expanduser().resolve()
+    folder = (args.folder or own_course()).expanduser().resolve()
     copied = copy_course(folder, args.solutions)
     print(f"Your course is in {folder} (new files: {len(copied)}).", flush=True)
     if args.no_launch:
         return 0
-    print("Opening JupyterLab. Keep this window open; Ctrl+C here stops it.", flush=True)
+    print("Opening JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         lab = subprocess.Popen(
             [
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
                 *args.lab_options,
             ],
             cwd=folder,
-            env=_with_our_kernel(Path(scratch)),
+            env=_environment(Path(scratch)),
         )
         while True:
             try:
@@ -76,15 +76,30 @@ def _unless_given(root_option: str, options: list[str]) -> list[str]:
     return [] if given else [root_option]
 
 
-def _with_our_kernel(folder: Path) -> dict[str, str]:
-    """Make "python3" mean this Python, even if another install has registered that name."""
-    kernel = folder / "kernels" / "python3"
-    kernel.mkdir(parents=True)
-    spec = {
+def _environment(folder: Path) -> dict[str, str]:
+    """Settings for this one JupyterLab. They go in `folder`, so the user's own are left alone."""
+    kernel = {
         "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
         "display_name": "Python 3 (klondike-edu)",
         "language": "python",
     }
-    (kernel / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
-    search_path = filter(None, [str(folder), os.environ.get("JUPYTER_PATH")])
-    return {**os.environ, "JUPYTER_PATH": os.pathsep.join(search_path)}
+    files = {
+        # "python3" means this Python, even if another install has registered that name.
+        "kernels/python3/kernel.json": kernel,
+        # The offer of Jupyter news would cover the board's message line.
+        "labconfig/default_setting_overrides.json": {
+            "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}
+        },
+    }
+    for name, settings in files.items():
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text(json.dumps(settings), encoding="utf-8")
+    first = {
+        "JUPYTER_PATH": str(folder),
+        "JUPYTER_CONFIG_PATH": str(folder),
+        "PATH": sysconfig.get_path("scripts"),  # For pytest and klondike-edu in its terminals.
+    }
+    return os.environ | {
+        name: os.pathsep.join(filter(None, [path, os.environ.get(name)]))
+        for name, path in first.items()
+    }

@@ -258,7 +258,7 @@ def test_the_summary_has_a_plot_the_commonest_mistake_first_and_working_links(fo
     html = (folder / "out" / "summary.html").read_text("utf-8")
     assert 'src="data:image/png' in html
     headings = re.findall("<h3>(.*?)</h3>", html)
-    assert re.match("5 students in SameColorPile: .*colour", headings[0])
+    assert re.match(r"SameColorPile: .*colour \(5 students\)", headings[0])
     assert "CappedPile" not in "".join(headings)  # Its planted bugs are nobody's mistake.
     links = [unquote(link) for link in re.findall('href="(.*?)"', html)]
     assert len(set(links)) == len(rows)
@@ -359,3 +359,22 @@ def test_a_mistake_in_the_command_is_named(tmp_path, monkeypatch, capsys, option
     assert main(["grade", "--sheet", "04_four_piles", *options.split()]) == 1
     assert message in capsys.readouterr().err
     assert contents(tmp_path) == before
+
+
+def test_a_bare_name_means_the_instructors_own_copy_with_its_held_back_checks(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    main(["start", "--no-launch"])
+    shutil.copy(SHEET, "my-course/exercises/04_four_piles (fresh).ipynb")
+    held_back = "from klondike_edu.teaching.authoring import exercise\n"
+    held_back += "@exercise('SpiderPile')\ndef never(trial): trial.fail('No.')"
+    hand_in(tmp_path, {"my-course/exercises/solutions/04_four_piles_held_back.py": held_back})
+    hand_in(tmp_path, {"in/done.ipynb": notebook(*SOLVED)})
+    assert marks(grade("in", tmp_path / "out", sheet="4")["done"]) == "11110"
+
+
+def test_the_sheet_may_be_one_that_the_instructor_has_worked_in(tmp_path):
+    hand_in(tmp_path, {SHEET.name: notebook(*SOLVED), "in/blank.ipynb": notebook(*BLANK)})
+    rows = grade(tmp_path / "in", tmp_path / "out", sheet=tmp_path / SHEET.name)
+    assert "untouched" in rows["blank"]["notes"]

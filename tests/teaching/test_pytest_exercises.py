@@ -69,12 +69,20 @@ def test_progress_shows_what_is_done_and_what_is_next(folder, place, monkeypatch
     monkeypatch.chdir(folder / place)
     shown = progress()
     assert (shown.done, shown.total) == (1, 5)
-    assert "✓ SameColorPile  ○ OtherSuitPile  ✗ CappedPile" in repr(shown)
+    assert "✓ SameColorPile  ○ OtherSuitPile  ○ CappedPile" in repr(shown)
     assert f"Next: OtherSuitPile, in {NAME}" in repr(shown)
     assert "saved files" in shown._repr_html_()
     assert Path(re.search(r'href="(.*?)"', shown._repr_html_())[1]).samefile(
         folder / "exercises" / NAME
     )
+
+
+def test_a_planted_bug_counts_as_failed_only_once_the_student_has_a_go(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    sheet = folder / "exercises" / NAME
+    text = sheet.read_text(encoding="utf-8")
+    sheet.write_text(text.replace("self.limit = limit", "self.limit = 8"), encoding="utf-8")
+    assert "✗ CappedPile  ○ movable_cards" in repr(progress())
 
 
 def test_progress_finds_a_sheet_by_number_or_name_and_lists_them_otherwise(folder, monkeypatch):

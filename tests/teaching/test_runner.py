@@ -151,11 +151,40 @@ def test_code_that_no_answer_needs_never_runs(other):
         "from math import *\nTABLE = [0, 2, floor(4.5)]",
         "import dataclasses\n@dataclasses.dataclass\nclass A: b: 'int'\nTABLE = [0, 2, A(4).b]",
         "  TABLE = [0, 2, 4]",
+        "TABLE = []\ndef fill(row):\n    row.extend([0, 2, 4])\nfill(TABLE)",
+        "TABLE = {}\ndef put(n, to):\n    to[n] = 2 * n\nfor i in range(3):\n    put(i, to=TABLE)",
+        "TABLE = []\ndef a(x):\n    x.append(4)\ndef b(y):\n    a(y)\nb(TABLE); b(TABLE); b(TABLE)",
+        "TABLE = []\ndef f(n):\n    TABLE.append(4)\n    if n:\n        f(n - 1)\nf(2)",
+        "from heapq import heappush\nTABLE = [0, 2]\nheappush(TABLE, 4)",
+        "ROWS = [[0, 2]]\nfor row in ROWS:\n    row.append(4)\nTABLE = ROWS[0]",
     ],
 )
 def test_code_that_an_answer_needs_does_run(sheet, setup):
     marks = run_work(cells("def double(n):\n    return TABLE[n]", setup), sheet)
     assert (passed(marks), marks.notes) == (["double"], [])
+
+
+def test_a_shuffle_at_the_top_level_runs_and_comes_out_the_same_each_time(sheet):
+    setup = "import random\nCARDS = list(range(9))\nrandom.shuffle(CARDS)"
+    work = cells(setup, "def double(n):\n    return CARDS")
+    first, second = (run_work(work, sheet).reports["double"].facts["Result"] for _ in "12")
+    assert first == second != str(list(range(9)))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "print(TABLE)",
+        "def study(rows):\n    seen = []\n    seen.append(rows)\nstudy(TABLE)",
+        "for n in range(10**9):\n    double(n)",
+        "for n in range(9):\n    shuffle(TABLE)\n    play(deal=n)",
+        "def demo(rows):\n    rows.clear()\n    check(double)\ndemo(TABLE)",
+        "def go():\n    kit.simulate(None)\ndef demo():\n    TABLE.clear()\n    go()\ndemo()",
+    ],
+)
+def test_a_call_that_only_looks_or_demonstrates_never_runs(other):
+    remembering = "def double(n):\n    TABLE[n] = 2 * n\n    return TABLE[n]"
+    assert what_runs("TABLE = {}", remembering, other) == ["cell 1, line 1", "cell 2, line 1"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -146,6 +146,39 @@ def test_a_handout_refuses_a_sheet_with_answers_in_it():
     assert not Path("out.zip").exists()
 
 
+def test_a_handout_refuses_answers_under_another_name():
+    work_in(make_sheet(SOLUTION))
+    SHEET.rename(SHEET.with_stem("week5-Copy1"))
+    with pytest.raises(ValueError, match=r"Copy1\.ipynb has been changed"):
+        make_handout(Path(), Path("out.zip"))
+
+
+def test_a_handout_refuses_a_solution_in_a_script():
+    Path("exercises/week5.py").write_text(ANSWER, encoding="utf-8")
+    with pytest.raises(ValueError, match="holds a solution"):
+        make_handout(Path(), Path("out.zip"))
+
+
+def test_a_handout_of_one_sheet_cannot_overwrite_the_students_other_work():
+    main(["start", ".", "--no-launch"])
+    make_sheet(SOLUTION)
+    assert make_handout(Path(), Path("out.zip"), ["week5"]) == [
+        "exercises/conftest.py",
+        "exercises/week5.ipynb",
+        "exercises/.originals/week5.ipynb",
+        "exercises/week5_checks.py",
+    ]
+
+
+def test_a_handout_does_not_guess_between_a_clone_and_the_copy_in_it(capsys):
+    main(["start", "--no-launch"])
+    assert main(["handout"]) == 1
+    assert "`handout my-course`" in capsys.readouterr().err
+    Path("exercises").rename("elsewhere")
+    assert main(["handout"]) == 0
+    assert "00_play.ipynb" in capsys.readouterr().out
+
+
 def test_a_handout_refuses_a_solution_in_the_wrong_folder():
     write_solution(path=Path("exercises/draft.ipynb"))
     with pytest.raises(ValueError, match="holds a solution"):

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -33,6 +34,20 @@ def test_starting_again_adds_what_is_missing_and_overwrites_nothing(course):
     assert (course / "exercises" / "solutions" / "01_cards.ipynb").exists()
 
 
+@pytest.mark.parametrize("here", [".", "exercises"])
+def test_starting_inside_a_course_makes_no_second_one(course, monkeypatch, here):
+    monkeypatch.chdir(course / here)
+    main(["start", "--no-launch"])
+    assert list(course.parent.rglob("00_play.ipynb")) == [course / start.FIRST_NOTEBOOK]
+
+
+def test_starting_in_a_clone_leaves_its_lessons_alone(course, monkeypatch):
+    (course / "klondike_edu").mkdir()
+    monkeypatch.chdir(course)
+    main(["start", "--no-launch"])
+    assert (course / "my-course" / start.FIRST_NOTEBOOK).exists()
+
+
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["start", str(tmp_path / "file"), "--no-launch"]) == 1
@@ -47,15 +62,21 @@ def test_jupyterlab_gets_the_first_notebook_our_kernel_and_unknown_options(cours
             kernels = Path(env["JUPYTER_PATH"].split(start.os.pathsep)[0]) / "kernels"
             spec = json.loads((kernels / "python3" / "kernel.json").read_bytes())
             launched.update(command=command, cwd=cwd, python=spec["argv"][0])
+            launched["pytest"] = shutil.which("pytest", path=env["PATH"])
+            settings = Path(env["JUPYTER_CONFIG_PATH"].split(start.os.pathsep)[0]) / "labconfig"
+            launched["settings"] = (settings / "default_setting_overrides.json").read_text()
 
         def wait(self):
             return 3
 
     monkeypatch.setattr(start.subprocess, "Popen", FakeLab)
+    monkeypatch.setenv("PATH", "")
     assert main(["start", "--port", "9999", "--no-browser", str(course)]) == 3
     assert launched["command"][-3:] == ["--port", "9999", "--no-browser"]
     assert "--LabApp.default_url=/lab/tree/notebooks/00_play.ipynb" in launched["command"]
     assert (launched["cwd"], launched["python"]) == (course, sys.executable)
+    assert launched["pytest"]
+    assert '"fetchNews": "false"' in launched["settings"]
 
 
 @pytest.mark.parametrize("here", [".", "notebooks", "exercises"])

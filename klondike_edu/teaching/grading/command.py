@@ -9,7 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from klondike_edu.teaching import catalog
-from klondike_edu.teaching.course import course_folder
+from klondike_edu.teaching.course import course_folder, find_sheet, own_course
 from klondike_edu.teaching.grading import out_folder
 from klondike_edu.teaching.grading.marking import Grade, Marker
 from klondike_edu.teaching.grading.out_folder import FEEDBACK, GRADES, SUMMARY
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"{NO_SANDBOX} docs/grading.md shows how to grade in a container."
     add = parser.add_argument
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
-    add("--sheet", type=Path, required=True, help="such as exercises/04_four_piles.ipynb")
+    add("--sheet", type=Path, required=True, help="a path, or a name such as 04_four_piles")
     add("--out", type=Path, required=True, metavar="FOLDER", help="where the results go")
     add("--jobs", type=int, metavar="N", help="submissions at a time (default: one for each core)")
     add("--seconds", type=float, metavar="S", help="time for each check (default: the check's own)")
@@ -100,11 +100,11 @@ def _grade_class(students: list[Student], marker: Marker, folder: Path, jobs: in
 def _find_sheet(sheet: Path) -> Path:
     if sheet.is_file():
         return sheet.absolute()
-    ours = {path.stem: path for path in sorted((course_folder() / "exercises").glob("*.ipynb"))}
-    # Only a bare name: a mistyped folder must not silently drop its held-back checks.
-    if sheet.stem in ours and len(sheet.parts) == 1:
-        return ours[sheet.stem]
-    raise ValueError(f"There is no sheet {sheet}. Give its path, or one of: {', '.join(ours)}.")
+    # Only a bare name is looked for: a mistyped folder must not drop its held-back checks.
+    if len(sheet.parts) != 1:
+        raise ValueError(f"There is no sheet {sheet.absolute()}. Give its path, or only its name.")
+    courses = [own_course(), Path.cwd(), course_folder()]
+    return find_sheet(sheet.name, [course / "exercises" for course in courses])
 
 
 def _check_options(args: argparse.Namespace) -> None:

@@ -1,11 +1,10 @@
 """Grades one student: chooses the file that counts, and has the runner check it."""
 
-import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from klondike_edu.teaching import catalog
+from klondike_edu.teaching import blanks, catalog
 from klondike_edu.teaching.grading.students import Student, newness
 from klondike_edu.teaching.grading.uploads import Upload
 from klondike_edu.teaching.judge import ENDLESS
@@ -17,8 +16,6 @@ from klondike_edu.teaching.slips import NOT_STARTED
 NOT_DEFINED = "not defined"
 LIMITS = (ENDLESS, "crash", "MemoryError")  # An instructor may want a second look at these.
 MAX_LISTED = 5  # A whole course folder must not fill the notes.
-# A line that makes a name, and the indented or blank lines after it.
-DEFINITION = re.compile(r"^(?:(?:class|def) +(\w+)|(\w+) *=).*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)
 
 
 class Kind(IntEnum):
@@ -51,8 +48,7 @@ class Marker:
         self.names = catalog.exercise_names(sheet, held_back=True)
         if not self.names:
             raise ValueError(f"The checks of {sheet.name} hold no @exercise to grade.")
-        # Given the solution as the sheet, its answers are not what a blank sheet holds.
-        self._stubs = {} if sheet.parent.name == "solutions" else self._answers(read_cells(sheet))
+        self._stubs = blanks.stubs(sheet)
 
     def mark(self, student: Student, page: str) -> tuple[Grade, list[Report]]:
         grade = Grade(student, page, notes=["Late."] if student.late else [])
@@ -69,12 +65,9 @@ class Marker:
             grade.notes.append(f"Could not be graded: {error}")
             return grade, []
 
-        reports, answers = list(marks.reports.values()), self._answers(cells)
+        reports = list(marks.reports.values())
         grade.passed = {report.name for report in reports if report.passed}
-        for report in reports:
-            # A bug that the sheet planted is not a mistake that the student made.
-            if not report.passed and answers.get(report.name, "") == self._stubs.get(report.name):
-                report.mistake = NOT_STARTED
+        blanks.mark_not_started(reports, cells, self._stubs)
         missing = [report.name for report in reports if report.mistake == NOT_DEFINED]
         if missing == self.names:
             grade.notes.append(f"Wrong file? It has none of the exercises of {self.sheet.stem}.")
@@ -115,18 +108,12 @@ class Marker:
         return chosen
 
     def _kind(self, upload: Upload) -> Kind:
-        answers = self._answers(_cells(upload))
+        answers = blanks.definitions(_cells(upload), self.names)
         if not answers:
             return Kind.OTHER
         if upload.parts[-3:-1] == ("exercises", "solutions"):
             return Kind.SOLUTION
         return Kind.BLANK if answers.items() <= self._stubs.items() else Kind.ANSWERED
-
-    def _answers(self, cells: list[Cell]) -> dict[str, str]:
-        """The text of each exercise's last definition. No mark depends on what it says."""
-        found = (match for cell in cells for match in DEFINITION.finditer(cell.source))
-        texts = {match[1] or match[2]: match[0].strip() for match in found}
-        return {name: texts[name] for name in self.names if name in texts}
 
 
 def _cells(upload: Upload) -> list[Cell]:

@@ -55,7 +55,7 @@ class Summary:
         for (name, mistake), count in self._mistakes.most_common(MAX_MISTAKES):
             example = replace(self._examples[name, mistake], hints=[])
             sections.append(
-                f"<h3>{counted(count, 'student')} in {escape(name)}: {escape(mistake)}</h3>"
+                f"<h3>{escape(name)}: {escape(mistake)} ({counted(count, 'student')})</h3>"
                 f"<details{' open' * (len(sections) < 3)}>"
                 f'<summary class="quiet">What one of them was told</summary>'
                 f"{example.html}</details>"

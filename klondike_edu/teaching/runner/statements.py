@@ -12,13 +12,14 @@ import linecache
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
 import klondike_edu
 from klondike_edu.teaching.anatomy import nested
 from klondike_edu.teaching.runner.cells import Cell
+from klondike_edu.teaching.runner.changes import Changes, Definition
 
 _MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$|(?:pip|conda|cd|ls) +[^\s=(])")
 _RUNS_PYTHON = re.compile(r"%%(time|timeit|capture|prun)\b")
@@ -36,7 +37,6 @@ class Statement:
     node: ast.stmt | None = None
     code: CodeType | None = None
     error: str = ""
-    changes: set[str] = field(default_factory=set)
 
     @property
     def is_import(self) -> bool:
@@ -44,7 +44,7 @@ class Statement:
 
     @property
     def is_definition(self) -> bool:
-        return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+        return isinstance(self.node, Definition)
 
     @cached_property
     def reads(self) -> set[str]:
@@ -78,15 +78,16 @@ def split(cells: Iterable[Cell]) -> list[Statement]:
     return statements
 
 
-def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[int]:
+def needed_for(names: Sequence[str], statements: Sequence[Statement]) -> list[int]:
     """The indexes of the statements that make these names, or that those statements rely on."""
     imported = {name for s in statements if s.is_import for name in s.binds}
-    effects = {name: s.changes for s in statements if s.is_definition for name in s.binds}
+    definitions = {s.node.name: s.node for s in statements if isinstance(s.node, Definition)}
+    changes = Changes(definitions, answers=names)
     makers: dict[str, list[int]] = {}
     for index, statement in enumerate(statements):
         changed = set()
-        if not statement.is_definition:
-            changed = statement.changes.union(*(effects.get(n, ()) for n in _called(statement)))
+        if statement.node and not statement.is_definition:
+            changed = changes.made_by(statement.node)
         # Patching the kit or a library, or calling time.sleep, is no part of an answer.
         for name in statement.binds | (changed - imported):
             makers.setdefault(name, []).append(index)
@@ -159,11 +160,7 @@ def _compile(label: str, node: ast.stmt, flags: int = 0) -> Statement:
     binds = _operands([code], "STORE_NAME", "STORE_GLOBAL")
     if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
         binds.add("*")
-    statement = Statement(f"{label}, line {node.lineno}", binds, node, code)
-    statement.changes = _changed_by(node)
-    if statement.is_definition:
-        statement.changes &= _operands(nested(code), "LOAD_GLOBAL", "STORE_GLOBAL")
-    return statement
+    return Statement(f"{label}, line {node.lineno}", binds, node, code)
 
 
 def _postpone_annotations(statements: list[Statement]) -> None:
@@ -176,35 +173,6 @@ def _postpone_annotations(statements: list[Statement]) -> None:
             module = ast.Module([statement.node], [])
             flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
             statement.code = compile(module, statement.code.co_filename, "exec", flags)
-
-
-def _changed_by(statement: ast.stmt) -> set[str]:
-    """The names whose objects a statement may alter: x.a = 1, x[0] = 1, x.append(1)."""
-    names: set[str] = set()
-    for node in ast.walk(statement):
-        target = None
-        if isinstance(node, ast.Global):
-            names.update(node.names)
-        elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            target = node.value
-        elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-            if isinstance(call.func, ast.Attribute):
-                target = call.func
-            elif getattr(call.func, "id", "") == "setattr" and call.args:
-                target = call.args[0]
-        while isinstance(target, ast.Attribute | ast.Subscript):
-            target = target.value
-        if isinstance(target, ast.Name):
-            names.add(target.id)
-    return names
-
-
-def _called(statement: Statement) -> set[str]:
-    node = statement.node
-    call = node.value if isinstance(node, ast.Expr) else None
-    return (
-        {call.func.id} if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) else set()
-    )
 
 
 def _operands(codes: Iterable[CodeType], *operations: str) -> set[str]:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import random
 import sys
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -128,6 +129,7 @@ def main() -> None:
     channel = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     _set_limits(job["memory"])
+    random.seed(0)  # So that a shuffle at the top level can't make two runs disagree.
     notebook = sys.modules["__main__"] = ModuleType("__main__")
     vars(notebook)["display"] = lambda *things, **options: None
     try:
