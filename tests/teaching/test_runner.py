@@ -85,6 +85,12 @@ def test_a_syntax_error_is_reported_rather_than_the_stub_before_it(sheet):
     assert marks.notes == ["cell 2, line 1: SyntaxError: expected ':': def double(n)"]
 
 
+def test_cells_in_the_wrong_order_are_told_which_one_to_move(sheet):
+    marks = run_work(cells("@cache\n" + DOUBLE, HALF, "from functools import cache"), sheet)
+    assert passed(marks) == ["half"]
+    assert marks.reports["double"].message.endswith("in cell 3, line 1: move that up.")
+
+
 def test_the_last_definition_counts(sheet):
     marks = run_work(cells("def double(n): return 0", DOUBLE, HALF, "def half(n): return 0"), sheet)
     assert passed(marks) == ["double"]

@@ -51,6 +51,8 @@ def work(job: dict[str, Any], names: dict[str, Any]) -> Iterator[Event]:
         announcement = {"statement": index, "place": statement.place}
         ran = yield from _patiently(announcement, partial(_execute, statement, names), seconds)
         if not ran.passed:
+            if ran.mistake == "NameError":
+                ran.message += _made_too_late(ran.message, statements[index + 1 :])
             problems[index] = [ran.mistake, ran.message]
             yield {"failed": index, "problem": problems[index], "place": statement.place}
 
@@ -72,6 +74,14 @@ def _execute(statement: Statement, names: dict[str, Any], seconds: float) -> Rep
     except Mishap as mishap:
         return mishap_report(statement.place, mishap)
     return Report(statement.place, passed=True)
+
+
+def _made_too_late(message: str, later: list[Statement]) -> str:
+    """Work that passed in the kernel may depend on the order in which its cells were run."""
+    for statement in later:
+        if any(f"name '{name}' is not defined" in message for name in statement.binds):
+            return f". It is made further down, in {statement.place}: move that up."
+    return ""
 
 
 def _patiently(
