@@ -1,6 +1,7 @@
 """The checks of exercises/05_game.ipynb."""
 
 import random
+import re
 
 from klondike_edu import Card, CardPile, Deck, Game, IllegalMove, Move, parse_cards
 from klondike_edu.teaching.authoring import Trial, exercise
@@ -15,6 +16,7 @@ class OpenPile({base}):
     def refusal(self, cards):
         return None"""
 TUPLES = "If you look for the card in `runs()`, mind that a run is a tuple, not a list."
+NO_EXCEPTION = re.compile(r"OutOfMoves\(\) takes no|must derive from BaseException")
 MINI_PILES = ["deck", "discard", "clubs", "diamonds", "hearts", "spades", "table1", "table2"]
 
 
@@ -97,18 +99,22 @@ def move_limit(trial: Trial) -> None:
         trial.case("game = Game(deal=1)")
         trial.run("limited = MoveLimit(game, limit)", limit=limit)
         trial.expect("limited.moves_left", limit, "No move has been made yet.")
+        trial.steps.pop()
         for made, move in enumerate(["draw", "AS spades", "AH hearts", "draw", "draw"][:limit], 1):
             trial.run("limited.move(move)", move=move)
             why = "Hand the move on to the game, once."
             trial.expect("game.move_count", made, why, mistake="move not handed on")
             trial.expect("str(game.history[-1])", move, why, mistake="move not handed on")
             trial.expect("limited.moves_left", limit - made, "Each move uses up one.")
+            del trial.steps[-3:]  # Looking changes nothing, so a report need not repeat it.
         why = "No moves are left, so raise `OutOfMoves`, which must inherit from `IllegalMove`."
         try:
             error = trial.expect_error('limited.move("draw")', IllegalMove, why)
         except Exception as other:
-            if type(other).__name__ != "OutOfMoves":
+            # Raising a class with no base, or a function's result, is a TypeError.
+            if type(other).__name__ != "OutOfMoves" and not NO_EXCEPTION.search(str(other)):
                 raise
+            why += " Start it with `class OutOfMoves(IllegalMove):`."
             trial.fail(why, mistake="wrong base for OutOfMoves")
         trial.require(type(error).__name__ == "OutOfMoves", why, mistake="not OutOfMoves")
         trial.require(
@@ -189,6 +195,8 @@ def _start_mini(trial: Trial, cards: list[Card]) -> Game:
     for name, pile in piles.items():
         why = f'`piles["{name}"]` has to be a pile. Make one by calling its class, with a name.'
         trial.require(isinstance(pile, CardPile), why, mistake="not a pile")
+        why = f'`piles["{name}"]` is named `{pile.name}`. Give each pile its key as its name.'
+        trial.require(pile.name == name, why, mistake="wrong name")
     trial.steps.pop()
     _compare_mini(trial, model, "At the start every card is in the deck pile, in the order given.")
     return model
@@ -198,7 +206,9 @@ def _refusal(model: Game, step: str) -> str | None:
     if step == "draw":
         return None if model.deck_pile.cards + model.discard_pile.cards else "Nothing is left."
     source, target = map(model.pile, step.split())
-    return target.refusal(source.cards[-1:]) if source.runs() else f"{source.name} gives no card."
+    if not source.runs():
+        return f"No card can be picked up from `{source.name}`."
+    return target.refusal(source.cards[-1:])
 
 
 def _step_mini(trial: Trial, model: Game, step: str) -> None:

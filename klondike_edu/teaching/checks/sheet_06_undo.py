@@ -39,7 +39,7 @@ def rewind(trial: Trial) -> None:
         for move in line[:made]:
             trial.run("game.move(move)", move=move)
         kept = max(made - count, 0)
-        why = "Return the written forms of the moves that you undid, the latest first."
+        why = "Return the moves that you undid, the latest first, each as text: `str(move)`."
         try:
             trial.expect("rewind(game, count)", line[kept:made][::-1], why, count=count)
         except IllegalMove:
@@ -70,7 +70,7 @@ def redeal_command(trial: Trial) -> None:
             why = "A redeal turns the discard pile over, so its bottom card ends up on top."
             trial.expect("deck.cards", cards[::-1], why, mistake="redeal order")
             trial.expect("discard.cards", [], "A redeal leaves the discard pile empty.")
-            trial.run("command.undo()")
+            _undo_redeal(trial)
             why = "`undo` must put the discard pile back as it was, in the same order."
             trial.expect("discard.cards", cards, why, mistake="undo order")
             trial.expect("deck.cards", [], "After `undo` the deck pile is empty again.")
@@ -85,6 +85,17 @@ def redeal_command(trial: Trial) -> None:
     why = "`undo` must bring back what this command's own `do` found."
     trial.expect("discard.cards", parse_cards("AC 2C 3C"), why, mistake="remembers the wrong cards")
     trial.expect("deck.cards", [], why, mistake="remembers the wrong cards")
+
+
+def _undo_redeal(trial: Trial) -> None:
+    try:
+        trial.run("command.undo()")
+        len(trial["deck"]), len(trial["discard"])  # A pile restored from a method fails here.
+    except AttributeError as error:
+        if error.name not in ("__dict__", "_cards") or not trial.uses("restore"):
+            raise
+        why = "`restore` needs a snapshot of a whole pile, as `pile.copy()` makes. Mind the `()`."
+        trial.fail(why, mistake="not a snapshot")
 
 
 @exercise(
@@ -157,7 +168,13 @@ def combo(trial: Trial) -> None:
             trial.run("combo.do()")
             trial.expect("log", [f"do {word}" for word in words], "`do` does them all, in order.")
             trial.run("log.clear()")
-            trial.run("combo.undo()")
+            try:
+                trial.run("combo.undo()")
+            except TypeError as slip:
+                if "NoneType" not in str(slip) or not trial.uses("reverse"):
+                    raise
+                why = "A list's `reverse()` changes it in place, and returns `None`."
+                trial.fail(f"{why} Use `reversed(...)`.", mistake="reverse for reversed")
             why = "`undo` undoes each command once, the last one first."
             trial.expect("log", [f"undo {word}" for word in words[::-1]], why, mistake="undo order")
             trial.run("log.clear()")

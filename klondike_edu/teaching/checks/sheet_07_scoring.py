@@ -1,5 +1,6 @@
 """The checks of exercises/07_scoring.ipynb."""
 
+import re
 from itertools import product
 
 from klondike_edu import Game, Rules, Scoring, StandardScoring, TimedScoring, VegasScoring
@@ -31,11 +32,22 @@ MOVES = [
 ]
 
 
+def _expect_score(trial: Trial, score: int, why: str, mistake: str = "") -> None:
+    try:
+        trial.expect("game.score", score, why, mistake=mistake)
+    except RecursionError:
+        why = (
+            "`score` calls itself without end. Does it read `game.score`? That asks your `score` "
+            "again. The total of the turns so far is `game.points`."
+        )
+        trial.fail(why, mistake="score asks game.score")
+
+
 def _check_points(trial: Trial, worth: dict[str, int]) -> None:
     for kind, position, move, settings in MOVES:
         trial.case(f"rules = Rules({settings}scoring={trial.name}())")
         trial.run("game = Game.from_position(position, rules)", position=position)
-        trial.expect("game.score", 0, "The score starts at 0.")
+        _expect_score(trial, 0, "The score starts at 0.")
         trial.steps.pop()
         show = {"Before the move": Game.from_position(position)}
         try:
@@ -120,15 +132,30 @@ def countdown(trial: Trial) -> None:
         _start_time(trial)
         if start:
             trial.run("fake.seconds = start", start=start)
-        trial.run("timer = Countdown(seconds, fake.now)", seconds=seconds)
-        trial.expect("timer.left", seconds, "No time has passed since the timer was made.")
+        try:
+            trial.run("timer = Countdown(seconds, fake.now)", seconds=seconds)
+            trial.expect("timer.left", seconds, "No time has passed since the timer was made.")
+        except TypeError as error:
+            if not re.search("operand.*'method'|'int' object is not callable", str(error)):
+                raise
+            why = (
+                "`now` is the function, and `now()` is one reading of it. Are they mixed up? Keep "
+                f"the function, and call it each time that you want the time. ({error})"
+            )
+            trial.fail(why, mistake="now or now()")
         trial.expect("timer.expired", False, "There is time left.")
         trial.run("fake.seconds += 5")
         for _ in range(2):
             trial.expect(
                 "timer.left", seconds - 5, "By the `now` it was given, 5 seconds have passed."
             )
-        trial.run("timer.add(10)")
+        try:
+            trial.run("timer.add(10)")
+        except AttributeError as error:
+            if "no setter" not in str(error):
+                raise
+            why = "A property is read-only. In `add`, change what `left` is worked out from."
+            trial.fail(why, mistake="assigns to a property")
         trial.expect("timer.left", seconds + 5, "`add` gives that many seconds more.")
         trial.run("fake.seconds += wait", wait=seconds + 4.5)
         trial.expect("timer.left", 0.5, "Half a second is left. Don't round.")
@@ -173,7 +200,7 @@ def move_tax(trial: Trial) -> None:
                 exec(step, {"game": untaxed})
             due = tax * untaxed.move_count
             why = f"`{scoring!r}` alone would show {untaxed.score}, and the tax so far is {due}."
-            trial.expect("game.score", untaxed.score - due, why, mistake=f"wrong with {scoring!r}")
+            _expect_score(trial, untaxed.score - due, why, mistake=f"wrong with {scoring!r}")
             trial.steps.pop()
     trial.case("scoring = MoveTax(MoveTax(StandardScoring(), 1), 2)")
     trial.run("game = Game(deal=1, rules=Rules(scoring=scoring))")

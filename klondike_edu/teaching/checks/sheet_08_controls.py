@@ -20,6 +20,12 @@ def _change(trial: Trial, code: str) -> None:
     """Run a step that calls the student's callbacks, and explain one that can't be called."""
     try:
         trial.run(code)
+    except RecursionError:
+        why = (
+            "Your callbacks call each other without end. Does an observer change the game? The "
+            "game then calls it again. Let an observer only look, and leave changes to the click."
+        )
+        trial.fail(why, mistake="observer changes the game")
     except TypeError as error:
         if not re.search("is not callable|positional argument", str(error)):
             raise
@@ -155,6 +161,16 @@ def tally(trial: Trial) -> None:
         trial.run(f"tally.unsubscribe({leaves})")
         trial.run("tally.add(1)")
         trial.expect("heard", [f"{stays} 1"], f"Only `{leaves}` has unsubscribed.")
+
+    trial.case("tally, heard = Tally(), []")
+    trial.run("tally.subscribe(heard.append)")
+    trial.run("tally.unsubscribe(heard.append)")
+    trial.run("tally.add(1)")
+    why = (
+        "A method has unsubscribed, but was still called. Python makes a new object each time that "
+        "you name a method, so compare observers with `==`, and not with `is`."
+    )
+    trial.expect("len(heard)", 0, why, mistake="a method can't unsubscribe")
 
     _start_tally(trial)
     trial.run("tally.subscribe(first)")

@@ -73,6 +73,7 @@ def discard_pile(trial: Trial) -> None:
     hints=[
         "For each line, ask: what would have to go wrong for this to fail?",
         "One line compares without `assert`. Another throws the order away by making sets.",
+        "`draw` gives a tuple, so compare `list(drawn)` with what `parse_cards` gives.",
         "Nothing yet draws more cards than are left, or calls `refill`.",
     ],
 )
@@ -130,6 +131,9 @@ def take(trial: Trial) -> None:
     faults = {
         "gives what it has when asked for too many": taking(lambda p, n: real(p, min(n, len(p)))),
         "raises `IndexError` instead of `ValueError`": raising(IndexError, lambda n, has: n > has),
+        "is off by one: it gives what it has when asked for just one card too many": taking(
+            lambda pile, count: real(pile, count - 1 if count == len(pile) + 1 else count)
+        ),
         "accepts a negative count": taking(lambda pile, count: real(pile, max(count, 0))),
         "raises `ValueError` for too many, but has lost its cards by then": taking(too_late),
         "refuses to give up all of its cards": raising(ValueError, lambda n, has: n == has > 0),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from klondike_edu import Card, Draw, Game, Move, Redeal, SuitPile, Transfer
-from klondike_edu.model.cards import SUITED_CARDS, Run, codes
+from klondike_edu import Card, Draw, Game, Move, Redeal, Transfer
+from klondike_edu.model.cards import SUITED_CARDS, codes
 from klondike_edu.model.position import TABLE_NAMES
 from klondike_edu.players.greedy import GreedyPlayer
 from klondike_edu.players.guard import guarded
@@ -20,13 +20,10 @@ from klondike_edu.teaching.trial import Failure
 CLEVER = [SmartPlayer, hint, best_plan, Tactics, "solve"]
 READY_MADE = [GreedyPlayer, RandomPlayer, *CLEVER]
 NEEDS_MANY_DRAWS = "deck: 5C 7S 7D 7C AH 9S 2H 9D 3H 9C 4H"
-
-
+KING_FIRST_PILE = """\
 class KingFirstPile(SuitPile):
-    """Starts with a king of any suit."""
-
-    def refusal(self, cards: Run) -> str | None:
-        return None if cards[0].rank == 13 - len(self) else "It builds down from the king."
+    def refusal(self, cards):
+        return None if cards[0].rank == 13 - len(self) else 'It builds down from the king.'"""
 
 
 @exercise(
@@ -40,7 +37,8 @@ class KingFirstPile(SuitPile):
 def suit_move(trial: Trial) -> None:
     def expect(position: str, move: str | None, why: str, mistake: str, rules: str = "") -> None:
         code = f"game = Game.from_position(position{rules})"
-        trial.case(code, position=position, KingFirstPile=KingFirstPile)
+        trial.case(KING_FIRST_PILE if rules else "")
+        trial.run(code, position=position)
         wanted = Move.parse(move) if move else None
         show = pictures(trial["game"])
         trial.expect("suit_move(game.view())", wanted, why, mistake=mistake, show=show)

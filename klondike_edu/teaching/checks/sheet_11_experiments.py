@@ -4,8 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from klondike_edu import Game, IllegalMove, Move
-from klondike_edu.model.view import View
+from klondike_edu import Game, IllegalMove
 from klondike_edu.players.greedy import GreedyPlayer
 from klondike_edu.teaching.authoring import Trial, exercise
 
@@ -54,7 +53,7 @@ def margin_of_error(trial: Trial) -> None:
     "count_upsets",
     hints=[
         "`for deal in first:` goes through the deal numbers, and `first[deal]` says if it was won.",
-        "`deal in second` says whether the other dictionary has that deal too.",
+        "`deal in second` says whether the other dict has that deal too.",
         "Keep two counts, and end with `return only_first, only_second`.",
     ],
 )
@@ -65,9 +64,7 @@ def count_upsets(trial: Trial) -> None:
         trial.case(f"first = {first}\nsecond = {second}")
         trial.expect("count_upsets(first, second)", wanted, why, mistake=mistake)
         for name, before in (("first", first), ("second", second)):
-            trial.expect(
-                name, before, "Leave the dictionaries as they are.", mistake="changes them"
-            )
+            trial.expect(name, before, "Leave the dicts as they are.", mistake="changes them")
 
     why = "A deal counts only for the one that won it while the other lost it."
     for size in range(4):
@@ -82,19 +79,23 @@ def count_upsets(trial: Trial) -> None:
         expect({1: True}, {1: False, 2: alone}, why, "counts an unpaired deal")
 
 
-class TiringPlayer(GreedyPlayer):
-    """Has the strength for one game, but not for two."""
-
-    turns = 0
-
-    def choose(self, view: View) -> Move | None:
-        self.turns += 1
-        return super().choose(view) if self.turns <= 150 else None
-
-
+# These are text, so that a report can show them for the student to try.
+ODD_PLAYERS = {
+    "IdlePlayer": """\
 class IdlePlayer(GreedyPlayer):
-    def choose(self, view: View) -> Move | None:
-        return None
+    def choose(self, view):
+        return None""",
+    "TiringPlayer": """\
+class TiringPlayer(GreedyPlayer):
+    turns = 0
+    def choose(self, view):
+        self.turns += 1
+        return super().choose(view) if self.turns <= 150 else None""",
+    "HonestPlayer": """\
+class HonestPlayer(GreedyPlayer):
+    def choose(self, view):
+        return None if isinstance(view, Game) else super().choose(view)""",
+}
 
 
 @exercise(
@@ -107,33 +108,41 @@ class IdlePlayer(GreedyPlayer):
     ],
 )
 def fewest_redeals(trial: Trial) -> None:
-    for player_class, deal, most, wanted, why, mistake in [
-        (GreedyPlayer, 1, 3, 1, "It loses with no redeal, and wins with one.", "wrong number"),
-        (GreedyPlayer, 52, 2, 0, "It wins this deal with no redeal at all.", "skips 0"),
+    for player, deal, most, wanted, why, mistake in [
+        ("GreedyPlayer", 1, 3, 1, "It loses with no redeal, and wins with one.", "wrong number"),
+        ("GreedyPlayer", 52, 2, 0, "It wins this deal with no redeal at all.", "skips 0"),
+        ("GreedyPlayer", 8, 2, 2, "It needs two, and `most` itself is allowed.", "skips most"),
+        ("GreedyPlayer", 1, 1, 1, "It needs one, and `most` itself is allowed.", "skips most"),
+        ("GreedyPlayer", 52, 0, 0, "It needs none, and `most` itself is allowed.", "skips most"),
         (
-            GreedyPlayer,
+            "GreedyPlayer",
             8,
-            2,
-            2,
-            "It needs two, and `most` itself is allowed.",
-            "skips most",
+            1,
+            None,
+            "It needs two, but one is the most.",
+            "goes past most",
         ),
-        (GreedyPlayer, 1, 1, 1, "It needs one, and `most` itself is allowed.", "skips most"),
-        (GreedyPlayer, 52, 0, 0, "It needs none, and `most` itself is allowed.", "skips most"),
-        (GreedyPlayer, 8, 1, None, "It needs two redeals, but one is the most.", "goes past most"),
-        (IdlePlayer, 52, 2, None, "`IdlePlayer` gives up at once.", "ignores player_class"),
+        ("IdlePlayer", 52, 2, None, "`IdlePlayer` gives up at once.", "ignores player_class"),
         (
-            TiringPlayer,
+            "TiringPlayer",
             1,
             2,
             1,
             "`TiringPlayer` gives up after 150 moves in its life. Make one player for each game.",
             "reuses the player",
         ),
+        (
+            "HonestPlayer",
+            52,
+            0,
+            0,
+            "`HonestPlayer` gives up if it is shown the game itself. Give it `game.view()`.",
+            "shows the game",
+        ),
     ]:
-        trial.case()
-        code = f"fewest_redeals(player_class, {deal}, {most})"
-        trial.expect(code, wanted, why, mistake=mistake, player_class=player_class)
+        trial.case(ODD_PLAYERS.get(player, ""), GreedyPlayer=GreedyPlayer)
+        code = f"fewest_redeals({player}, {deal}, {most})"
+        trial.expect(code, wanted, why, mistake=mistake, GreedyPlayer=GreedyPlayer)
 
 
 @exercise(
@@ -177,6 +186,8 @@ def shortest_win(trial: Trial) -> None:
         else:
             line = trial.run("shortest_win(game)")
             if flaw := flaw_in(line, twin, length):
+                if isinstance(line, list):
+                    line = [str(move) for move in line]
                 expected = f"a winning list of length {length}"
                 trial.fail(flaw[0], mistake=flaw[1], result=line, expected=expected, show=show)
         is_untouched(trial, game)

@@ -11,7 +11,7 @@ WRONG = {
             """,
         ),
         ("IndexError", (" and game.can_undo", "")),
-        ("written forms", ("str(game.history[-1])", "game.history[-1]")),
+        ("each as text", ("str(game.history[-1])", "game.history[-1]")),
         ("the latest first", ("return undone", "return undone[::-1]")),
         ("the latest first", ("< count", "<= count")),
         (
@@ -20,6 +20,24 @@ WRONG = {
         ),
     ],
     "RedealCommand": [
+        *(
+            (
+                "not a snapshot",
+                f"""
+                class RedealCommand:
+                    def __init__(self, deck, discard):
+                        self.deck, self.discard = deck, discard
+
+                    def do(self):
+                        self.before = self.discard.{snapshot}
+                        self.deck.refill(self.discard.take(len(self.discard)))
+
+                    def undo(self):
+                        self.discard.restore(self.before)
+                """,
+            )
+            for snapshot in ["copy", "cards"]
+        ),
         ("redeal order", ("self.deck.refill", "self.deck.add")),
         ("undo order", ("self.deck.draw", "self.deck.take")),
         ("undo order", ("draw(len(self.deck))", "draw(3)")),
@@ -50,6 +68,22 @@ WRONG = {
         ("IndexError", ("if self._undone:", "if True:")),
     ],
     "Combo": [
+        (
+            "reverse for reversed",
+            """
+            class Combo:
+                def __init__(self, commands):
+                    self.commands = commands
+
+                def do(self):
+                    for command in self.commands:
+                        command.do()
+
+                def undo(self):
+                    for command in self.commands.reverse():
+                        command.undo()
+            """,
+        ),
         ("undo order", ("reversed(self._commands)", "self._commands")),
         ("refusal hidden", ("raise", "pass")),
         ("half a combo", ("Combo(done).undo()", "self.undo()")),

@@ -15,6 +15,10 @@ WRONG = {
     ],
     "FairScoring": [
         (
+            "score asks game.score",
+            ("return points", "return points\n    def score(self, game): return game.score"),
+        ),
+        (
             "goes to a suit pile and turns up a card",
             ("if turn.turned_up", "if not points and turn.turned_up"),
         ),
@@ -30,6 +34,9 @@ WRONG = {
         ),
     ],
     "Countdown": [
+        ("now or now()", ("self._now = now", "self._now = now()")),
+        ("now or now()", ("= now() + seconds", "= now + seconds")),
+        ("worked out from", ("self._end = self._now() + self.left +", "self.left +=")),
         ("100 seconds have passed", ("max(self._end - self._now(), 0)", "self._end - self._now()")),
         ("add after expiry", ("self._now() + self.left + seconds", "self._end + seconds")),
         ("No time has passed", ("now() + seconds", "seconds")),
@@ -42,6 +49,7 @@ WRONG = {
         ("@property", ("@property", "")),
     ],
     "MoveTax": [
+        ("score asks game.score", ("self.scoring.score(game)", "game.score")),
         ("the tax so far", ("self.scoring.score(game)", "game.points")),
         ("the tax so far", (" * game.move_count", "")),
         ("the tax so far", ("self.scoring.points(turn, game)", "0")),

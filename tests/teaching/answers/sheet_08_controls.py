@@ -7,6 +7,7 @@ WRONG = {
         ("parameter", ("refresh(self, game)", "refresh(self)")),
     ],
     "pause_button": [
+        ("observer changes the game", ("subscribe(refresh)", "subscribe(toggle)")),
         ("callback called at once", ("on_click(toggle)", "on_click(toggle(button))")),
         ("no callback", ("button.on_click(toggle)", "")),
         ("follow the game", ("game.subscribe(refresh)", "")),
@@ -15,6 +16,10 @@ WRONG = {
         ("missing return", ("return button", "")),
     ],
     "Tally": [
+        (
+            "a method can't unsubscribe",
+            (".remove(observer)", " = [one for one in self._observers if one is not observer]"),
+        ),
         ("skips an observer", ("list(self._observers)", "self._observers")),
         (
             "after the count has changed",

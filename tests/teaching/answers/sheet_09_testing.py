@@ -14,6 +14,7 @@ WRONG = {
     ],
     "test_take": [
         ("negative", ("[-1, 4]", "[4]")),
+        ("one card too many", ("[-1, 4]", "[-1, 10]")),
         ("IndexError", ("ValueError", "Exception")),
         (
             "lost its cards",

@@ -27,6 +27,7 @@ WRONG = {
     ],
     "fewest_redeals": [
         ("skips most", ("most + 1", "most")),
+        ("shows the game", ("game.view()", "game")),
         ("skips 0", ("range(most + 1)", "range(1, most + 1)")),
         ("goes past most", ("most + 1", "most + 2")),
         ("ignores player_class", ("player_class()", "GreedyPlayer()")),
