@@ -65,9 +65,18 @@ def _as_mermaid(drawn: Chart, note: str) -> str:
         if arrow.kind == "call" and len(arrow.text) > width:
             name, bracket, rest = arrow.text.partition("(" if "(" not in arrow.text[:6] else "\n")
             rows = [name, *textwrap.wrap(bracket + rest, width)] if rest[1:] else rows
+        if arrow.start == arrow.end:
+            rows = _beside_lifeline(rows)
         lines.append(f"p{arrow.start}{LINES[arrow.kind]}p{arrow.end}: {_rows(rows)}")
     lines += [f"Note over p0,p{len(drawn.lanes) - 1}: {note}"] if note else []
     return mermaid("sequenceDiagram", "Sequence diagram", lines, {"sequence": LAYOUT})
+
+
+def _beside_lifeline(rows: list[str]) -> list[str]:
+    """Mermaid centres a self-call's label on the lifeline, so give it a blank left half."""
+    # The joiner is invisible, and keeps Mermaid from trimming the spaces.
+    blank = "\N{WORD JOINER}" + "\N{FIGURE SPACE}" * (max(map(len, rows), default=0) + 3)
+    return [blank + row for row in rows]
 
 
 def _rows(rows: list[str]) -> str:
