@@ -103,6 +103,13 @@ def test_a_double_click_sends_a_card_to_its_suit_pile(puzzle):
     seat.expect_cards("hearts", "AH")
 
 
+def test_a_right_click_sends_a_card_to_its_suit_pile_and_opens_no_menu(puzzle):
+    seat = puzzle()
+    seat.page.mouse.click(*seat.spot("AH"), button="right")
+    seat.expect_cards("hearts", "AH")
+    expect(seat.page.locator(".lm-Menu")).to_have_count(0)
+
+
 def test_a_drop_on_any_suit_pile_goes_to_the_cards_own(puzzle):
     seat = puzzle()
     seat.drag("AH", "clubs")
@@ -174,6 +181,8 @@ def test_a_whole_game_is_won_celebrated_and_scored(sit, lab):
     expect(seat.root.locator("canvas")).to_have_count(0)
     seat.button("Scores").click()
     expect(seat.frame.locator("table").first).to_contain_text(seat.figure("Score").inner_text())
+    scores, times = (table.bounding_box() for table in seat.frame.locator("table").all())
+    assert times["x"] - scores["x"] - scores["width"] > 20
 
 
 def test_keys_on_the_board_or_its_buttons_never_edit_the_notebook(puzzle, lab):
@@ -234,14 +243,36 @@ def test_settings_are_folded_and_never_discard_a_game_unasked(sit, lab):
     seat.frame.get_by_label("Cards per draw").select_option("3")
     expect(seat.message).to_contain_text("keeps its rules")
     seat.expect_moves(1)
-    club = seat.card("5C").locator("img")
-    black = club.get_attribute("src")
-    seat.frame.get_by_label("Four colours").check()
-    expect(club).not_to_have_attribute("src", black)
     seat.frame.get_by_label("Deal number").fill("7")
     seat.press("Enter")
     expect(seat.figure("Deal")).to_have_text("7")
     assert lab.evaluate("board.game.rules.draw") == 3
+
+
+def test_escape_folds_a_panel_that_the_mouse_opened(puzzle):
+    seat = puzzle()
+    seat.button("Watch").click()
+    expect(seat.button("Replay this game")).to_be_visible()
+    seat.press("Escape")
+    expect(seat.button("Replay this game")).to_have_count(0)
+
+
+def test_four_colours_last_from_board_to_board_until_unticked(sit):
+    def club(seat):
+        return seat.card("5C").locator("img")
+
+    seat = sit("play(deal=1)")
+    black = club(seat).get_attribute("src")
+    seat.button("Settings").click()
+    seat.frame.get_by_label("Four colours").check()
+    expect(club(seat)).not_to_have_attribute("src", black)
+    seat = sit("play(deal=1)")
+    expect(club(seat)).not_to_have_attribute("src", black)
+    seat.button("Settings").click()
+    expect(seat.frame.get_by_label("Four colours")).to_be_checked()
+    seat.frame.get_by_label("Four colours").uncheck()
+    expect(club(seat)).to_have_attribute("src", black)
+    expect(club(sit("play(deal=1)"))).to_have_attribute("src", black)
 
 
 def test_the_clock_runs_and_the_timed_score_falls_by_itself(sit):
@@ -291,10 +322,15 @@ def test_after_a_restart_the_old_board_says_so_and_a_new_one_resumes(sit, lab):
     seat = sit("play(deal=5)")
     seat.click("deck", "deck")
     seat.expect_moves(2)
+    corner = seat.spot("deck")
     lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.wait_until_idle()
+    expect(seat.frame).to_contain_class("jupyter-widgets-disconnected")
+    time = seat.figure("Time").inner_text()
+    assert seat.spot("deck") == corner
     seat.click("deck")
     expect(seat.message).to_contain_text("run this cell again")
+    assert seat.figure("Time").inner_text() == time
     lab.run_cell(0)
     seat = sit("play()")
     seat.button("Resume it").click()

@@ -278,6 +278,26 @@ def test_a_pile_that_cannot_even_be_shown_is_named_with_its_line():
         play(deck_pile=Hidden)
 
 
+def test_a_pile_that_forgets_its_parents_init_is_told_so():
+    class Forgetful(TablePile):
+        def __init__(self, name):
+            self.count = 0
+
+    with pytest.raises(ValueError, match=r"call super\(\).__init__\(name\)"):
+        play(table_pile=Forgetful)
+
+
+def test_a_scoring_that_returns_nothing_is_told_so():
+    class Silent(StandardScoring):
+        def points(self, turn, game):
+            pass
+
+    user = User(deal=1, scoring=Silent())
+    user.send("deck")
+    assert "Does your points method return a number" in user.message
+    assert user.game.move_count == 0
+
+
 def test_a_faulty_score_shows_as_a_question_mark():
     user = puzzle(scoring=BadScore())
     assert user.scene["score"] == "?"
@@ -454,6 +474,17 @@ def test_a_closed_panel_leaves_no_widgets_behind():
 
 
 # Best scores
+
+
+def test_a_win_offers_another_deal(winning_line):
+    user = User(deal=1)
+    for move in winning_line:
+        user.game.move(move)
+    user.send("settle")
+    assert "You won" in user.message
+    user.click("Another deal")
+    assert user.game.move_count == 0
+    assert user.control("Another deal") is None
 
 
 def test_a_win_is_recorded_once(winning_line):

@@ -69,6 +69,8 @@ def look_ahead(session: Session) -> None:
     if session.settled_at == session.revision:
         return
     session.settled_at, session.notice = session.revision, Message()
+    if game.won and game.deal and not session.show:
+        session.notice = Message(offers={"Another deal": lambda: dealing.new_game(session)})
     if game.won or game.paused or session.show or session.net.loops:
         return
     # A fault in a student's class is told when a real move meets it, not an imagined one.

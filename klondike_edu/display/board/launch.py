@@ -10,6 +10,7 @@ from IPython.display import display
 from klondike_edu.display.board import dealing, watching
 from klondike_edu.display.board.board import Board
 from klondike_edu.display.board.keeper import EXHIBITS
+from klondike_edu.display.board.safety import explain
 from klondike_edu.display.board.session import Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
@@ -68,7 +69,7 @@ def play(
         elif fresh and is_ordinary(game) and not xray:
             dealing.offer_to_resume(session, deal)
     except (ValueError, Mishap) as error:
-        raise CannotPlay(str(error)) from None
+        raise CannotPlay(explain(error)) from None
     board = Board(session, player, bool(xray), bool(four_colors))
     if get_ipython() is not None:
         display(board)

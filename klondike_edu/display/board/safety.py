@@ -89,6 +89,17 @@ class SafetyNet:
         return put_back
 
 
+def explain(error: Exception) -> str:
+    """The error in words. Two common slips only fail later, in the kit, far from their cause."""
+    if isinstance(error, Mishap) and error.line is None:
+        cause = error.error
+        if isinstance(cause, AttributeError) and cause.name == "_cards":
+            return f"{error}. Does your __init__ call super().__init__(name)?"
+        if isinstance(cause, TypeError) and "for +=" in str(cause):
+            return f"{error}. Does your points method return a number for every move?"
+    return str(error)
+
+
 def _readable(refusal: IllegalMove) -> IllegalMove:
     reason = refusal.args[0] if refusal.args else ""
     if isinstance(reason, str) and reason.strip():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from klondike_edu.display.board import scene
 from klondike_edu.display.board.keeper import COUNTED, Autosave, clock_text, count_win, uncount_win
-from klondike_edu.display.board.safety import SafetyNet
+from klondike_edu.display.board.safety import SafetyNet, explain
 from klondike_edu.model.game import Game
 from klondike_edu.players.guard import Mishap, Printed
 from klondike_edu.storage.saved_games import own_classes
@@ -67,7 +67,7 @@ class Session:
             try:
                 action()
             except Mishap as mishap:
-                self.say(str(mishap), "fault")
+                self.say(explain(mishap), "fault")
             except ValueError as error:
                 self.say(str(error), "refusal")
             except Exception as error:

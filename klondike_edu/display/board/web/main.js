@@ -12,6 +12,7 @@ import { celebrate } from "./win.js";
 import { KEYS_HELP, cardWords, pileWords } from "./words.js";
 
 const LULL_MS = 300;
+const FOUR_COLORS_KEY = "klondike-edu:four-colors";
 const SILENCE =
   "Python isn't answering. If a cell is running, your moves will be made when it ends. " +
   "If the kernel was restarted, run this cell again.";
@@ -70,6 +71,7 @@ class BoardView {
   joinControls() {
     const { root, signal } = this;
     const frame = root.closest(".klondike-frame");
+    if (!frame) return;
     const fold = () => frame.querySelector(".k-panel > *") && this.link.send("fold");
     const onKey = (event) => {
       if (!shield(event) || event.key !== "Escape") return;
@@ -82,9 +84,10 @@ class BoardView {
       // A button that goes away or is disabled would drop the focus out of the board.
       if (detail || !target.closest(".k-toolbar")) root.focus({ preventScroll: true });
     };
-    frame?.addEventListener("keydown", onKey, { signal });
-    frame?.addEventListener("click", onClick, { signal });
-    if (frame) root.addEventListener("pointerdown", fold, { signal });
+    frame.addEventListener("keydown", onKey, { signal });
+    frame.addEventListener("click", onClick, { signal });
+    root.addEventListener("keydown", onKey, { signal }); // The table's keys go no further up.
+    root.addEventListener("pointerdown", fold, { signal });
   }
 
   receive() {
@@ -145,6 +148,7 @@ class BoardView {
   tick() {
     const { scene, link } = this;
     if (!scene.running || !this.onScreen) return;
+    if (this.root.closest(".jupyter-widgets-disconnected")) return; // The kernel has gone.
     const seconds = scene.seconds + (performance.now() - this.receivedAt) / 1000;
     const period = (time) => Math.floor(time / scene.scoreEvery);
     this.figures.show(scene, seconds);
@@ -167,8 +171,23 @@ class BoardView {
   }
 }
 
+// Whoever needs four colours needs them on every board, so the browser keeps the setting.
+function rememberColors(model) {
+  try {
+    if (localStorage.getItem(FOUR_COLORS_KEY) === "true") {
+      model.set("four_colors", true);
+      model.save_changes();
+    }
+    const keep = () => localStorage.setItem(FOUR_COLORS_KEY, model.get("four_colors"));
+    model.on("change:four_colors", keep);
+  } catch {
+    // This page may store nothing, so the setting lasts as long as the board.
+  }
+}
+
 export default {
   render({ model, el }) {
+    rememberColors(model);
     const ending = new AbortController();
     const view = new BoardView(model, el, ending.signal);
     model.on("change:scene", () => view.receive());

@@ -13,11 +13,16 @@ export class Pointer {
     on("pointermove", (event) => this.owns(event) && this.drag(event));
     on("pointerup", (event) => this.owns(event) && this.up(event));
     on("pointercancel", (event) => this.owns(event) && this.cancel());
-    on("contextmenu", (event) => {
-      if (!this.press) return;
-      event.preventDefault(); // A finger that rests on a card wants no menu.
-      event.stopPropagation();
-    });
+    on("contextmenu", (event) => this.rightClick(event));
+  }
+
+  // JupyterLab's menu, with its "Delete Cell", is not wanted on the table.
+  rightClick(event) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (this.press || event.button !== 2) return; // A finger is resting on a card.
+    const { pile, code } = this.cards.at(event.clientX, event.clientY);
+    if (code && !this.cards.scene.paused) this.hand.move({ pile, code });
   }
 
   owns(event) {
