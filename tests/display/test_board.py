@@ -229,6 +229,16 @@ class BadPoints(StandardScoring):
         return 1 // 0 if turn.target in game.table_piles else 0
 
 
+class LateBadScore(StandardScoring):
+    def score(self, game):
+        return 1 // (3 - len(game.pile("table2")))
+
+
+class LateBadRuns(TablePile):
+    def runs(self):
+        return self.too_tall if len(self.face_up) == 3 else super().runs()
+
+
 class BadScore(StandardScoring):
     def score(self, game):
         return game.pints
@@ -242,6 +252,8 @@ class BadScore(StandardScoring):
         ({"table_pile": SaysFalse}, "returned False. It must return None"),
         ({"table_pile": BadRuns}, "return self.missing"),
         ({"scoring": BadPoints()}, "in BadPoints.points"),
+        ({"scoring": LateBadScore()}, "in LateBadScore.score"),
+        ({"table_pile": LateBadRuns}, "in LateBadRuns.runs"),
     ],
 )
 def test_a_students_fault_is_told_the_game_is_unchanged_and_play_goes_on(rules, words):

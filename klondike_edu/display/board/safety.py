@@ -30,6 +30,7 @@ class SafetyNet:
         """Make a move, undo or redo. If a student's class fails, the game stays as it was."""
         game = self._game
         moves_before, cards_before, put_back = game.move_count, self._cards(), self._keep_piles()
+        was_sound = self._fault_in_showing() is None
         try:
             # Even on the kit's own classes, because an observer may be a student's.
             with recording:
@@ -51,6 +52,10 @@ class SafetyNet:
                     "That move was taken back, because your pile lost a card, doubled one, or "
                     "added something that is not a card. Check what it takes and what it adds."
                 )
+        # A class that was failing already can't be allowed to hold up every move.
+        if was_sound and game.move_count > moves_before and (fault := self._fault_in_showing()):
+            guarded(game.undo, STUDENT_SECONDS)
+            raise fault
 
     def ask(self, question: Callable[[], Result], topic: str = "") -> Result:
         """Work something out from the game, and leave the game as it was.
@@ -69,6 +74,18 @@ class SafetyNet:
             raise
         finally:
             put_back()
+
+    def _fault_in_showing(self) -> Mishap | None:
+        """What goes wrong, if anything, when the board asks for the score and for the runs."""
+        game = self._game
+        known = self.loops.get("score") or self.loops.get("runs")
+        if known or not self._needed:
+            return known
+        try:
+            self.ask(lambda: (game.score, [pile.runs() for pile in game.piles]))
+        except Mishap as mishap:
+            return mishap
+        return None
 
     def _note(self, topic: str, mishap: Mishap) -> None:
         if topic and mishap.kind == "loop":
