@@ -23,7 +23,9 @@ def home() -> Path:
     return platformdirs.user_data_path("klondike-edu", appauthor=False)
 
 
-def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
+def read_document(
+    path: Path, kind: str, version: int, way_out: str = "Try another file."
+) -> dict[str, Any]:
     """Read a file that write_document wrote as this kind, in this version or an earlier one."""
     try:
         with path.open("rb") as file:
@@ -40,13 +42,13 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
         document = json.loads(content)  # Given bytes, json copes with a BOM and with UTF-16.
     except (ValueError, RecursionError):
         raise StorageError(
-            f"{path.name} is cut short, damaged or not a {kind}. Try another copy of it."
+            f"{path.name} is cut short, damaged or not a {kind}. {way_out}"
         ) from None
     if not isinstance(document, dict) or document.get("format") != f"klondike-edu {kind}":
-        raise StorageError(f"{path.name} is not a klondike-edu {kind}. Choose another file.")
+        raise StorageError(f"{path.name} is not a klondike-edu {kind}. {way_out}")
     found = document.get("version")
     if type(found) is not int or found < 1:
-        raise StorageError(f"{path.name} is damaged: it has no valid version. Try another copy.")
+        raise StorageError(f"{path.name} is damaged: it has no valid version. {way_out}")
     if found > version:
         raise StorageError(
             f"{path.name} comes from a newer klondike-edu (format version {found}; this one reads "

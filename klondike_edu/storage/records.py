@@ -120,7 +120,7 @@ def _read_table() -> dict[str, list[Win]]:
     path = _scores_path()
     if not _exists(path):
         return {}
-    document = read_document(path, KIND, VERSION)
+    document = read_document(path, KIND, VERSION, f"Move it out of {home()} to start anew.")
     try:
         return {key: [_read_win(row) for row in rows] for key, rows in document["wins"].items()}
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError):

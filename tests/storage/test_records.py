@@ -129,3 +129,10 @@ def test_a_game_that_is_won_is_no_longer_offered():
     game.redo()
     records.remember_game(game)
     assert records.last_game() is None
+
+
+def test_a_damaged_table_says_where_it_is(home):
+    (home / "scores.json").write_text("{oops", encoding="utf-8")
+    with pytest.raises(StorageError) as error:
+        records.best_scores(Rules())
+    assert f"Move it out of {home}" in str(error.value)
