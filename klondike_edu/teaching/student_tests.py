@@ -2,11 +2,14 @@
 
 import inspect
 import itertools
+import re
+import traceback
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from klondike_edu.players.guard import Mishap, guarded
 from klondike_edu.teaching import anatomy
+from klondike_edu.teaching.transcript import written
 from klondike_edu.teaching.trial import Failure, Trial
 
 RUNS_IN_LIMIT = 6
@@ -32,7 +35,8 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
         said = f" ({str(mishap.error)[:200]})" if str(mishap.error) else ""
         line = f" It stopped at `{mishap.line}`{said}." if mishap.line else ""
         trial.fail(
-            f"Your test fails on the real `{real.__name__}`, so it expects something untrue.{line}",
+            f"Your test fails on the real `{real.__name__}`, so it expects something untrue.{line}"
+            f"{_values_on_line(mishap)}",
             mistake="fails on the real class",
         )
 
@@ -51,6 +55,19 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
         if len(missed) == len(faulty) and anatomy.returns_a_value(anatomy.unwrap(test)):
             why += " A test fails only by raising, as `assert` does. What it returns is ignored."
         trial.fail(why, mistake=f"misses a class that {missed[0]}")
+
+
+def _values_on_line(mishap: Mishap) -> str:
+    """In a loop or a helper, the line alone doesn't tell which case failed."""
+    if mishap.line is None:
+        return ""
+    frames = [frame for frame, _ in traceback.walk_tb(mishap.error.__traceback__)]
+    known = [f.f_locals for f in frames if f.f_code.co_filename == mishap.line.file][-1]
+    names = dict.fromkeys(re.findall(r"(?<![.\w])\w+", mishap.line.text))
+    values = [
+        f"`{n} = {written(known[n])}`" for n in names if n in known and not callable(known[n])
+    ]
+    return f" At that point, {' and '.join(values[:5])}." if values else ""
 
 
 def _outcome(trial: Trial, cls: type, real: type) -> Mishap | None:

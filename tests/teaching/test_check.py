@@ -345,3 +345,12 @@ def test_a_notebook_shows_the_report_once(shell, cell, store_history):
     shown = [output for output in captured.outputs if "text/html" in output.data]
     assert len(shown) == 1
     assert "No exercise" not in captured.stdout
+
+
+def test_a_test_that_fails_on_the_real_class_is_told_which_case_failed():
+    names = run("""
+        def test_table_pile(pile_class):
+            for code in ["KH", "7S"]:
+                assert pile_class("table1").can_take(parse_cards(code))
+    """)
+    assert 'At that point, `code = "7S"`.' in check(names["test_table_pile"]).message
