@@ -20,7 +20,7 @@ from klondike_edu.display.board.session import Session
 from tests.browser.lab import Notebook, Server, chromium
 from tests.browser.seat import Seat
 
-ROUNDS = 3
+ROUNDS = 5
 CLICKS = 20
 SETUP = '''
 import anywidget, traitlets

@@ -10,7 +10,8 @@ import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NoReturn, TypeVar
+from time import monotonic, sleep
+from typing import ClassVar, Literal, NoReturn, TypeVar
 
 from klondike_edu.players.origins import origin
 from klondike_edu.players.terminal import InputCalled, Printed, no_terminal
@@ -19,6 +20,9 @@ __all__ = ["Line", "Mishap", "Printed", "guarded", "short_report", "student_line
 
 Result = TypeVar("Result")
 Kind = Literal["error", "loop", "input", "exit"]
+
+_TICK_SECONDS = 0.05
+_IDLE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -126,33 +130,55 @@ class _TimeIsReallyUp(_TimeIsUp):
                 frame.f_trace = stop
 
 
-class _Alarm(threading.Thread):
-    """Raises _TimeIsUp in the thread that made it, again and again in case it is caught."""
+class _Alarm:
+    """Raises _TimeIsUp in the thread that made it, again and again in case it is caught.
+
+    One watchman rings every alarm, because starting a thread takes longer than making a move.
+    """
+
+    _set: ClassVar[set["_Alarm"]] = set()
+    _lock = threading.Lock()
+    _watchman: ClassVar[threading.Thread | None] = None
+    _last_used = 0.0
 
     def __init__(self, seconds: float) -> None:
-        super().__init__(daemon=True)
         self.wanted = True
         self._target_id = ctypes.c_ulong(threading.get_ident())
-        self._seconds = seconds
+        self._due = monotonic() + seconds
+        self._error: type[_TimeIsUp] = _TimeIsUp
         self._tracer = sys.gettrace()
-        self._cancelled = threading.Event()
-        self._ringing = threading.Lock()
 
-    def run(self) -> None:
-        wait = self._seconds
-        error: type[_TimeIsUp] = _TimeIsUp
-        while not self._cancelled.wait(wait):
-            with self._ringing:
-                if not self.wanted:
-                    return
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(self._target_id, ctypes.py_object(error))
-            wait, error = 0.1, _TimeIsReallyUp
+    def start(self) -> None:
+        with _Alarm._lock:
+            _Alarm._set.add(self)
+            _Alarm._last_used = monotonic()
+            if _Alarm._watchman is None or not _Alarm._watchman.is_alive():
+                _Alarm._watchman = threading.Thread(target=_Alarm._watch, daemon=True)
+                _Alarm._watchman.start()
 
     def cancel(self) -> None:
-        with self._ringing:
-            self._cancelled.set()
+        with _Alarm._lock:
+            _Alarm._set.discard(self)
         if sys.gettrace() is not self._tracer:
             sys.settrace(self._tracer)
+
+    @staticmethod
+    def _watch() -> None:
+        while True:
+            sleep(_TICK_SECONDS)
+            with _Alarm._lock:
+                _Alarm._set = {alarm for alarm in _Alarm._set if alarm.wanted}
+                for alarm in _Alarm._set:
+                    alarm._ring_if_due()
+                if not _Alarm._set and monotonic() > _Alarm._last_used + _IDLE_SECONDS:
+                    _Alarm._watchman = None
+                    return
+
+    def _ring_if_due(self) -> None:
+        if monotonic() >= self._due and self.wanted:
+            error = ctypes.py_object(self._error)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(self._target_id, error)
+            self._due, self._error = monotonic() + 0.1, _TimeIsReallyUp
 
 
 def _describe(error: BaseException) -> str:

@@ -9,7 +9,9 @@ const DECK_SIGNS = `<svg viewBox="0 0 100 140" aria-hidden="true">
   <path class="k-again" d="M68 56a23 23 0 1 0 5 16M70 40v18H52"/>
   <path class="k-spent" d="M33 53l34 34M67 53L33 87"/></svg>`;
 
-export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+export const calm = () => CALM.matches;
 
 export function make(className, parent, tag = "div") {
   const element = Object.assign(document.createElement(tag), { className });
