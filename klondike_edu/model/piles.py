@@ -81,7 +81,7 @@ class CardPile(ABC):
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))  # A blank pile of the same class: no __init__ runs.
-        twin.restore(self)
+        twin.__dict__ = self.__dict__.copy()
         return twin
 
     def restore(self, other: Self) -> None:

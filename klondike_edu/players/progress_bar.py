@@ -14,7 +14,10 @@ FORMAT = "{desc} |{bar:24}| {n}/{total} games, {remaining} left{postfix}"
 def progress_bar(title: str, total: int) -> Iterator[Any]:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     file = _CellOutput() if hasattr(shell, "kernel") else sys.stderr
-    with tqdm(desc=title, total=total, file=file, leave=False, bar_format=FORMAT) as bar:
+    # A log file keeps every redrawing of the bar, so it gets few.
+    pause = 10 if file is sys.stderr and not sys.stderr.isatty() else 0.1
+    options = {"leave": False, "bar_format": FORMAT, "mininterval": pause}
+    with tqdm(desc=title, total=total, file=file, **options) as bar:
         yield bar
 
 
