@@ -13,9 +13,10 @@ FORMAT = "{desc} |{bar:24}| {n}/{total} games, {remaining} left{postfix}"
 @contextlib.contextmanager
 def progress_bar(title: str, total: int) -> Iterator[Any]:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    file = _CellOutput() if hasattr(shell, "kernel") else sys.stderr
+    in_notebook = hasattr(shell, "kernel")
+    file = _CellOutput() if in_notebook else sys.stderr
     # A log file keeps every redrawing of the bar, so it gets few.
-    pause = 10 if file is sys.stderr and not sys.stderr.isatty() else 0.1
+    pause = 10 if not in_notebook and not sys.stderr.isatty() else 0.1
     options = {"leave": False, "bar_format": FORMAT, "mininterval": pause}
     with tqdm(desc=title, total=total, file=file, **options) as bar:
         yield bar
