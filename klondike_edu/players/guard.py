@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic, sleep
-from typing import ClassVar, Literal, NoReturn, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from klondike_edu.players.origins import origin
 from klondike_edu.players.terminal import InputCalled, Printed, no_terminal
@@ -119,8 +119,10 @@ class _TimeIsReallyUp(_TimeIsUp):
     """For code that caught _TimeIsUp with a bare `except:`: makes that handler raise as well."""
 
     def __init__(self) -> None:
-        def stop(*_: object) -> NoReturn:
-            raise _TimeIsUp
+        def stop(_frame: object, event: str, _arg: object) -> Any:
+            if event == "line":  # Raising at an earlier event would only reach the same handler.
+                raise _TimeIsUp
+            return stop
 
         sys.settrace(lambda *_: None)  # Python heeds f_trace only while tracing is on.
         for frame, _ in traceback.walk_stack(sys._getframe()):
