@@ -38,6 +38,7 @@ TIDYING = [
     (r"^E:.*:\d+: in (\S+)$", r"in \1:"),  # A Windows drive, not one of pytest's E lines.
     (r"^(file .*, line \d+|\S.*\.py:\d+)\n", ""),
     (r"^> +(available fixtures:|use 'pytest --fixtures).*\n", ""),
+    (r"^ +\^+\n", ""),  # Which lines get these marks depends on Python's version.
     (r" at 0x[0-9a-fA-F]+", ""),
     (r"^=+ (.*) in [\d.]+s.*\n\Z", r"\1\n"),
 ]

@@ -120,3 +120,15 @@ def test_a_watched_game_gives_the_same_sequence_diagram():
     watched = XRay(puzzle()).game
     expected = sequence_diagram(puzzle().move, "7H table2")
     assert sequence_diagram(watched.move, "7H table2") == expected
+
+
+def test_a_print_under_guard_adds_no_arrow():
+    class Chatty(TablePile):
+        def refusal(self, cards):
+            print("hello")
+
+    xray = XRay(puzzle(Chatty))
+    with xray.recording():
+        guarded(lambda: xray.game.move("7H table2"), seconds=60)
+    assert "Chatty.refusal" in calls(xray)
+    assert "Printed.write" not in calls(xray)

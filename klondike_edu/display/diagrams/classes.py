@@ -86,7 +86,8 @@ def _own_members(cls: type) -> dict[str, Member]:
     names = list(cls.__members__ if issubclass(cls, Enum) else inspect.get_annotations(cls))
     methods = {}
     for name, value in vars(cls).items():
-        functions = functions_of(value)
+        # From Python 3.14 on, a class with type hints gets a function that lists them.
+        functions = [] if name == "__annotate_func__" else functions_of(value)
         if not functions or inspect.isclass(value):
             if not name.startswith("_") or (name[-1] != "_" and not name.startswith("_abc_")):
                 names.append(name)

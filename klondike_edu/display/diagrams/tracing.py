@@ -8,6 +8,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
 
 from klondike_edu.display.diagrams.values import describe, nickname, shorten
+from klondike_edu.players.guard import Mishap
 from klondike_edu.players.origins import functions_of, origin
 
 MAX_RECORDED = 1000
@@ -76,6 +77,7 @@ class Tracer:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         sys.settrace(self._previous)
         # An error inside the tracer, as at the end of an endless recursion, switches it off.
+        error = error.error if isinstance(error, Mishap) else error
         for scope in self._scopes:
             if scope.call and isinstance(error, Exception):
                 scope.call.outcome, scope.call.result = "raised", _describe_error(error)
@@ -140,7 +142,7 @@ class Tracer:
         is_noise = code.co_name[0] == "_" or code.co_name in CHORES or code.co_qualname in RELAYS
         if not (always or via_super or (is_method and not is_noise)):
             return None
-        if layer != "student" and code.co_filename.endswith("guard.py"):
+        if layer != "student" and code.co_filename.endswith(("guard.py", "terminal.py")):
             return None
         written = [*map(describe, values), *(f"{k}={describe(v)}" for k, v in keywords.items())]
         is_read = owner and not is_method and not values
