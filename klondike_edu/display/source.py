@@ -4,13 +4,13 @@ import ast
 import inspect
 import linecache
 import re
-import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
 
 from klondike_edu.players.origins import KIT, functions_of, origin
+from klondike_edu.players.terminal import running_shell
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +86,7 @@ def _class_source(cls: type) -> tuple[str, str]:
 
 
 def _cells_newest_first() -> list[str]:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     return list(reversed(shell.history_manager.input_hist_parsed)) if shell else []
 
 

@@ -16,7 +16,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 from klondike_edu.players.origins import origin
 from klondike_edu.players.terminal import InputCalled, Printed, no_terminal
 
-__all__ = ["Line", "Mishap", "Printed", "guarded", "short_report", "student_line"]
+__all__ = ["Line", "Mishap", "Printed", "describe_error", "guarded", "short_report", "student_line"]
 
 Result = TypeVar("Result")
 Kind = Literal["error", "loop", "input", "exit"]
@@ -48,7 +48,7 @@ class Mishap(Exception):
         self.error = error
         self.line = student_line(error)
         self.kind: Kind = "error"
-        self.summary = f"Your code stopped with {_describe(error)}"
+        self.summary = f"Your code stopped with {describe_error(error)}"
         if isinstance(error, _TimeIsUp):
             self.kind = "loop"
             self.summary = "Your code ran for too long and was stopped. Does a loop never end?"
@@ -183,7 +183,8 @@ class _Alarm:
             self._due, self._error = monotonic() + 0.1, _TimeIsReallyUp
 
 
-def _describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
+    """The error's class and message. A student's own exception may fail to give one."""
     try:
         text = str(error)[:300]
     except Exception:

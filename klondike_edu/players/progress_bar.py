@@ -7,12 +7,14 @@ from typing import Any
 
 from tqdm import tqdm
 
+from klondike_edu.players.terminal import running_shell
+
 FORMAT = "{desc} |{bar:24}| {n}/{total} games, {remaining} left{postfix}"
 
 
 @contextlib.contextmanager
 def progress_bar(title: str, total: int) -> Iterator[Any]:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     in_notebook = hasattr(shell, "kernel")
     file = _CellOutput() if in_notebook else sys.stderr
     # A log file keeps every redrawing of the bar, so it gets few.

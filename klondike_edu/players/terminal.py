@@ -52,6 +52,11 @@ def no_terminal(printed: Printed) -> Iterator[None]:
                 _put_back.close()
 
 
+def running_shell() -> Any:
+    """IPython's shell, or None outside one. It never imports IPython, which is slow to load."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def _swap_in_stand_ins() -> None:
     swaps: list[tuple[object, str, object]] = [
         (builtins, "input", _refusing(builtins.input, InputCalled)),
@@ -60,7 +65,7 @@ def _swap_in_stand_ins() -> None:
         (sys, "stderr", _Stream(sys.stderr)),
     ]
     # In a notebook, exit() doesn't raise: it asks the kernel to shut down.
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     if shell is not None and hasattr(shell, "ask_exit"):
         swaps.append((shell, "ask_exit", _refusing(shell.ask_exit, SystemExit)))
     for owner, name, stand_in in swaps:

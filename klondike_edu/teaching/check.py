@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from klondike_edu.players.terminal import running_shell
 from klondike_edu.teaching import catalog
 from klondike_edu.teaching.judge import judge
 from klondike_edu.teaching.report import Report
@@ -61,7 +62,7 @@ class _Shown(Report):
     _shown_in: int | None = None
 
     def show(self, hints: int) -> None:
-        shell = _shell()
+        shell = running_shell()
         text = self.as_text(max(hints, 1))
         if shell is None:
             encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
@@ -73,10 +74,6 @@ class _Shown(Report):
         self._shown_in = shell.execution_count
 
     def _ipython_display_(self) -> None:
-        shell = _shell()
+        shell = running_shell()
         if self._shown_in != shell.execution_count:
             self.show(0)
-
-
-def _shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None

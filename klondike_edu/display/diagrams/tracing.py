@@ -8,7 +8,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
 
 from klondike_edu.display.diagrams.values import describe, nickname, shorten
-from klondike_edu.players.guard import Mishap
+from klondike_edu.players.guard import Mishap, describe_error
 from klondike_edu.players.origins import functions_of, origin
 
 MAX_RECORDED = 1000
@@ -189,8 +189,4 @@ def _find_method(code: CodeType, first: object) -> tuple[type | None, object, Fu
 
 
 def _describe_error(error: BaseException) -> str:
-    try:
-        message = str(error)
-    except Exception:
-        message = ""
-    return shorten(type(error).__name__ + (message and f": {message}"), 110)
+    return shorten(describe_error(error), 110)
