@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from klondike_edu import check
-from klondike_edu.teaching import catalog
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.runner.cells import read_cells
 from klondike_edu.teaching.runner.statements import needed_for, split
 

@@ -8,9 +8,9 @@ from importlib import import_module
 
 # Each module has add_arguments(parser) and run(args). Only the one that is asked for is loaded.
 COMMANDS = {
-    "start": ("start", "copy the course to a folder and open it in JupyterLab"),
-    "sheet": ("make_sheet", "make a student's sheet from a solution notebook"),
-    "handout": ("handout", "build a zip for students, without solutions or held-back checks"),
+    "start": ("course.start", "copy the course to a folder and open it in JupyterLab"),
+    "sheet": ("publishing.make_sheet", "make a student's sheet from a solution notebook"),
+    "handout": ("publishing.handout", "build a zip for students, with no solutions in it"),
     "grade": ("grading.command", "grade a folder or a zip of submissions"),
 }
 

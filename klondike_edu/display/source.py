@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
 
-from klondike_edu.players.origins import KIT, functions_of, origin
-from klondike_edu.players.terminal import running_shell
+from klondike_edu.student_code.origins import KIT, functions_of, origin
+from klondike_edu.student_code.terminal import running_shell
 
 
 @dataclass(frozen=True, repr=False)

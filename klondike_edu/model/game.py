@@ -44,6 +44,7 @@ class Game(Layout):
         number = random.randint(1, 999_999) if deal is None else deal
         self.deal: int | None = number
         self.clock = Clock(now)
+        self.helped = False  # A game that the computer helped with stays out of the best scores.
         self._turns: list[Turn] = []
         self._undone: list[Move] = []
         self._points = 0

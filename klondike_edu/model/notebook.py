@@ -10,6 +10,6 @@ def picture(thing: Any) -> str:
 
 
 def short_traceback(error: BaseException) -> list[str]:
-    from klondike_edu.players.guard import short_report
+    from klondike_edu.student_code.guard import short_report
 
     return short_report(error)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from klondike_edu.model.cards import Run
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import Draw, IllegalMove, Move, Redeal, Transfer
-from klondike_edu.players.guard import Mishap, guarded
 from klondike_edu.players.solver.compact import ALL, STOCK, Compact, fits, standard_piles
 from klondike_edu.players.solver.through_game import TURNS, Scratch
+from klondike_edu.student_code.guard import Mishap, guarded
 
 # Past these limits the answer is "not stuck", which is never a false alarm.
 MAX_STATES = 3000

@@ -16,7 +16,6 @@ from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.storage.files import StorageError, home, read_document, write_document
 from klondike_edu.storage.saved_games import (
-    HELPED,
     describe_rules,
     load_game,
     own_classes,
@@ -55,7 +54,7 @@ def best_times(rules: Rules) -> list[Win]:
 
 def record_win(game: Game) -> Win | None:
     """Enter a won game in the score table, and return its entry if it is one that counts."""
-    if game.deal is None or not game.won or not is_ordinary(game) or game in HELPED:
+    if game.deal is None or not game.won or not is_ordinary(game) or game.helped:
         return None
     today = datetime.date.today().isoformat()
     win = Win(game.score, round(game.elapsed, 2), game.move_count, game.deal, today)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 from klondike_edu.model.game import Game, Now
 from klondike_edu.model.rules import Rules
@@ -25,8 +24,6 @@ SCORINGS: dict[str, Scoring] = {
     "standard": StandardScoring(),
     "vegas": VegasScoring(),
 }
-# Games that the computer helped with. The mark is saved with them, to keep them out of the scores.
-HELPED: WeakSet[Game] = WeakSet()
 
 _SETTINGS = ("draw", "redeals", "jokers", "auto_flip")
 _PILES = ("deck_pile", "discard_pile", "suit_pile", "table_pile")
@@ -64,7 +61,7 @@ def save_game(game: Game, path: str | PathLike[str]) -> None:
         "own_classes": own_classes(game.rules),
         "seconds": game.elapsed,
         "paused": game.paused,
-        "helped": game in HELPED,
+        "helped": game.helped,
         "moves": [str(move) for move in moves],
         "undone": [str(move) for move in undone],
     }
@@ -80,8 +77,7 @@ def load_game(
         game = _start(document, _rules(document, rules), now)
         _replay(game, _field(document, "moves", list), _field(document, "undone", list))
         _set_clock(game, _field(document, "seconds", int, float), _field(document, "paused", bool))
-        if _field(document, "helped", bool):
-            HELPED.add(game)
+        game.helped = _field(document, "helped", bool)
         return game
     except ValueError as error:
         raise StorageError(f"Can't load {source.name}. {error}") from error

@@ -6,9 +6,9 @@
 ...     trial.expect("count_red([])", 0, "An empty list has no red cards.")
 """
 
-from klondike_edu.teaching.exercise import exercise
-from klondike_edu.teaching.pile_rule import check_pile_rule
-from klondike_edu.teaching.student_tests import check_test
-from klondike_edu.teaching.trial import Trial
+from klondike_edu.teaching.checking.exercise import exercise
+from klondike_edu.teaching.checking.pile_rule import check_pile_rule
+from klondike_edu.teaching.checking.student_tests import check_test
+from klondike_edu.teaching.checking.trial import Trial
 
 __all__ = ["Trial", "check_pile_rule", "check_test", "exercise"]

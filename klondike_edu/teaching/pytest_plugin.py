@@ -7,8 +7,8 @@ from typing import Any
 
 import pytest
 
-from klondike_edu.teaching import catalog
-from klondike_edu.teaching.report import Report
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.run import run_work
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from klondike_edu import Rules
-from klondike_edu.players.referee import Record
-from klondike_edu.players.results import Results
+from klondike_edu.players.simulation.referee import Record
+from klondike_edu.players.simulation.results import Results
 
 WON, LOST = Record(1, "won", 130, 52), Record(2, "gave up", 60, 9)
 HALF = Results("Sample", Rules(), (WON, LOST))

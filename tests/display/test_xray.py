@@ -8,7 +8,7 @@ import pytest
 from klondike_edu import Game, IllegalMove, Rules, TablePile, VegasScoring, sequence_diagram
 from klondike_edu.display.pictures import to_html
 from klondike_edu.display.xray import XRay
-from klondike_edu.players.guard import Mishap, guarded
+from klondike_edu.student_code.guard import Mishap, guarded
 
 
 def puzzle(pile_class=TablePile):

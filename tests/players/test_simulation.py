@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from klondike_edu import Draw, Game, GreedyPlayer, Player, Redeal, Rules, TablePile, simulate
-from klondike_edu.players.referee import Record
-from klondike_edu.players.results import Results
+from klondike_edu.players.simulation.referee import Record
+from klondike_edu.players.simulation.results import Results
 
 
 def turn_the_deck(view):

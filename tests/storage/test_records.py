@@ -8,7 +8,6 @@ import pytest
 from klondike_edu import Game, Rules, StandardScoring, TablePile
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
-from klondike_edu.storage.saved_games import HELPED
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -93,10 +92,11 @@ def test_a_home_that_cannot_be_written_says_how_to_choose_another(home, monkeypa
 
 
 def test_the_game_to_resume_comes_back_paused_with_its_help_mark():
-    HELPED.add(helped := started(Game(5)))
+    helped = started(Game(5))
+    helped.helped = True
     records.remember_game(helped)
     game = records.last_game()
-    assert (game.deal, game.move_count, game.paused, game in HELPED) == (5, 1, True, True)
+    assert (game.deal, game.move_count, game.paused, game.helped) == (5, 1, True, True)
 
 
 def test_variants_puzzles_and_untouched_deals_never_replace_the_game_to_resume():
@@ -112,7 +112,8 @@ def test_variants_puzzles_and_untouched_deals_never_replace_the_game_to_resume()
 
 
 def test_a_helped_game_stays_out_of_the_best_scores():
-    HELPED.add(game := won())
+    game = won()
+    game.helped = True
     assert records.record_win(game) is None
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from klondike_edu import progress
-from klondike_edu.teaching import catalog
+from klondike_edu.teaching.checking import catalog
 
 CHECKOUT = Path(__file__).parents[2]
 NAME = "04_four_piles.ipynb"

@@ -7,10 +7,9 @@ from klondike_edu.display.board.finishing import finishing_moves
 from klondike_edu.display.board.session import Action, Message, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Redeal
-from klondike_edu.players.guard import Mishap
 from klondike_edu.players.hints import hint
 from klondike_edu.players.solver import last_winnable, solve
-from klondike_edu.storage.saved_games import HELPED
+from klondike_edu.student_code.guard import Mishap
 
 SOLVER_SECONDS = 3.0
 FINISH_SPEED = 14
@@ -18,7 +17,7 @@ FINISH_SPEED = 14
 
 def give_hint(session: Session) -> None:
     game = _require_play(session)
-    HELPED.add(game)
+    game.helped = True
     advice = session.net.ask(lambda: hint(game))
     if advice is None:
         session.say("No hint: no useful move is in sight. Try Undo, or “Can I still win?”")
@@ -33,7 +32,7 @@ def can_i_win(session: Session, watch: bool = False) -> None:
     solution = solve(game, SOLVER_SECONDS)
     if solution.verdict == "unknown":
         return session.say(f"The solver can't tell. {solution.reason}")
-    HELPED.add(game)
+    game.helped = True
     if solution.verdict == "winnable":
         show = watching.line_show("The solver", game, solution.moves)
         if watch:
@@ -56,7 +55,7 @@ def go_back(session: Session) -> None:
     if count is None:
         text = "The solver found no earlier position that it can prove winnable."
         return session.say(text, offers={"Another deal": lambda: dealing.new_game(session)})
-    HELPED.add(game)
+    game.helped = True
     for _ in range(count):
         session.change(game.undo)
     session.clear()

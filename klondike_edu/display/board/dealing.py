@@ -9,11 +9,10 @@ from klondike_edu.display.board.safety import STUDENT_SECONDS
 from klondike_edu.display.board.session import Action, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
-from klondike_edu.players.guard import guarded
 from klondike_edu.players.solver import winnable_deal
 from klondike_edu.storage import records, saved_games
 from klondike_edu.storage.files import StorageError
-from klondike_edu.storage.saved_games import HELPED
+from klondike_edu.student_code.guard import guarded
 
 WINNABLE_SECONDS = 8.0
 
@@ -73,8 +72,8 @@ def change_rules(session: Session, rules: Rules) -> None:
         if session.winnable_only:
             return new_game(session)
         _switch(session, deal_game(game.deal, rules))
-        if game in HELPED:
-            HELPED.add(session.game)  # These are the same cards.
+        if game.helped:
+            session.game.helped = True  # These are the same cards.
 
     if rules == game.rules:
         session.clear()

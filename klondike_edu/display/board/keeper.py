@@ -7,7 +7,6 @@ from weakref import WeakSet
 from klondike_edu.model.game import Game
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
-from klondike_edu.storage.saved_games import HELPED
 
 SAVE_AFTER_SECONDS = 1.0
 
@@ -32,7 +31,7 @@ def count_win(game: Game) -> str:
     if game in COUNTED or not records.is_ordinary(game):
         return ""
     COUNTED.add(game)
-    if game in HELPED:
+    if game.helped:
         return "A game with help, or won twice, stays out of the best scores."
     try:
         win = records.record_win(game)
@@ -50,7 +49,7 @@ def uncount_win(game: Game) -> None:
     if game in COUNTED:
         COUNTED.remove(game)
         if game.move_count:
-            HELPED.add(game)
+            game.helped = True
 
 
 class Autosave:

@@ -14,9 +14,9 @@ from klondike_edu.display.board.safety import explain
 from klondike_edu.display.board.session import Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
-from klondike_edu.players.guard import Mishap
 from klondike_edu.players.player import Player
 from klondike_edu.storage.records import is_ordinary
+from klondike_edu.student_code.guard import Mishap
 
 RULES = [field.name for field in fields(Rules)]
 KEYWORDS = ["deal", *RULES, "rules", "player", "winnable", "four_colors", "xray"]

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove
-from klondike_edu.players.guard import Mishap, Printed, guarded
 from klondike_edu.storage.saved_games import own_classes
+from klondike_edu.student_code.guard import Mishap, Printed, guarded
 
 Result = TypeVar("Result")
 

@@ -12,8 +12,8 @@ from klondike_edu.display.board import scene
 from klondike_edu.display.board.keeper import COUNTED, Autosave, clock_text, count_win, uncount_win
 from klondike_edu.display.board.safety import SafetyNet, explain
 from klondike_edu.model.game import Game
-from klondike_edu.players.guard import Mishap, Printed
 from klondike_edu.storage.saved_games import own_classes
+from klondike_edu.student_code.guard import Mishap, Printed
 
 if TYPE_CHECKING:
     from klondike_edu.display.board.watching import Show

@@ -8,9 +8,8 @@ from klondike_edu.display.board.safety import STUDENT_SECONDS
 from klondike_edu.display.board.session import Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
-from klondike_edu.players.guard import guarded
 from klondike_edu.players.player import Player
-from klondike_edu.storage.saved_games import HELPED
+from klondike_edu.student_code.guard import guarded
 
 MOST_MOVES = 1000  # For a player that goes round in circles while nobody is looking.
 
@@ -37,7 +36,7 @@ def watch_player(session: Session, player: Player) -> None:
     game, name = session.game, type(player).__name__
 
     def choose() -> Move | None:
-        HELPED.add(game)
+        game.helped = True
         move = guarded(lambda: player.choose(game.view()), STUDENT_SECONDS, printed=session.printed)
         if move is None or isinstance(move, Move):
             return move
@@ -67,7 +66,7 @@ def replay(session: Session) -> None:
         raise ValueError("There is nothing to replay yet. Play a game, or load one in Settings.")
     copy = session.net.ask(lambda: Game.from_position(game.start_position, game.rules))
     copy.deal = game.deal
-    HELPED.add(copy)
+    copy.helped = True
     EXHIBITS.add(copy)
     show = line_show("Replay", copy, game.history)
     show.original = game

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from klondike_edu.display.diagrams.tracing import Call
 from klondike_edu.display.diagrams.values import shorten
-from klondike_edu.players.origins import origin
+from klondike_edu.student_code.origins import origin
 
 MAX_ARROWS = 40
 MAX_LANES = 9

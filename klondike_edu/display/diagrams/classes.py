@@ -11,7 +11,7 @@ from types import FunctionType
 
 from klondike_edu.display.diagrams.diagram import Diagram, escape, mermaid
 from klondike_edu.display.diagrams.values import describe, shorten
-from klondike_edu.players.origins import class_origin, functions_of, origin
+from klondike_edu.student_code.origins import class_origin, functions_of, origin
 
 MAX_CLASSES = 20
 MAX_MEMBERS = 9

@@ -17,7 +17,7 @@ from klondike_edu.display.diagrams.values import (
     nickname,
     shorten,
 )
-from klondike_edu.players.origins import class_origin
+from klondike_edu.student_code.origins import class_origin
 
 MAX_NAMES = 12
 MAX_BOXES = 8  # Besides the named objects. As many again are kept for those that names share.

@@ -8,8 +8,8 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
 
 from klondike_edu.display.diagrams.values import describe, nickname, shorten
-from klondike_edu.players.guard import Mishap, describe_error
-from klondike_edu.players.origins import functions_of, origin
+from klondike_edu.student_code.guard import Mishap, describe_error
+from klondike_edu.student_code.origins import functions_of, origin
 
 MAX_RECORDED = 1000
 MAX_DEPTH = 12
@@ -95,7 +95,7 @@ class Tracer:
         if layer == "library" or nameless or resumed or frame.f_globals.get("__trace_through__"):
             return None
         scope = _Scope(frame, outer.calls, outer.depth, outer.chore)
-        if layer not in ("student", "model", "players"):
+        if layer not in ("student", "model", "players", "student_code"):
             scope.sealed = True
         elif call := self._call_to_show(frame, outer, layer):
             self._count += 1

@@ -12,7 +12,7 @@ from klondike_edu.display.diagrams.arrows import Arrow, chart
 from klondike_edu.display.diagrams.sequence import left_out_note
 from klondike_edu.display.diagrams.tracing import Call, Tracer
 from klondike_edu.display.source import code_source
-from klondike_edu.players.origins import origin
+from klondike_edu.student_code.origins import origin
 
 
 def to_steps(tracer: Tracer) -> dict[str, Any]:

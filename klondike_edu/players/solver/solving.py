@@ -8,11 +8,11 @@ from typing import TypeVar
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import VegasScoring
-from klondike_edu.players.guard import Mishap, guarded
 from klondike_edu.players.solver.compact import SUITS, bits, fits, standard_piles
 from klondike_edu.players.solver.search import search_compact
 from klondike_edu.players.solver.solution import OUT_OF_TIME, Solution, Undecided
 from klondike_edu.players.solver.through_game import search_game
+from klondike_edu.student_code.guard import Mishap, guarded
 
 MAX_SECONDS = 86_400
 Answer = TypeVar("Answer")

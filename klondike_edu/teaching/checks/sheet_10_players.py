@@ -8,14 +8,14 @@ from klondike_edu import Card, Draw, Game, Move, Redeal, Transfer
 from klondike_edu.model.cards import SUITED_CARDS, codes
 from klondike_edu.model.position import TABLE_NAMES
 from klondike_edu.players.greedy import GreedyPlayer
-from klondike_edu.players.guard import guarded
 from klondike_edu.players.hints import hint
 from klondike_edu.players.player import Player, RandomPlayer
 from klondike_edu.players.smart import SmartPlayer
 from klondike_edu.players.tactics import Tactics, best_plan
+from klondike_edu.student_code.guard import guarded
 from klondike_edu.teaching.authoring import Trial, exercise
-from klondike_edu.teaching.transcript import Step
-from klondike_edu.teaching.trial import Failure
+from klondike_edu.teaching.checking.trial import Failure
+from klondike_edu.teaching.feedback.transcript import Step
 
 CLEVER = [SmartPlayer, hint, best_plan, Tactics, "solve"]
 READY_MADE = [GreedyPlayer, RandomPlayer, *CLEVER]

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from klondike_edu.teaching import catalog
-from klondike_edu.teaching.course import course_folder, find_sheet, own_course
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.course.folder import course_folder, find_sheet, own_course
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.grading import out_folder
 from klondike_edu.teaching.grading.marking import Grade, Marker
 from klondike_edu.teaching.grading.out_folder import FEEDBACK, GRADES, SUMMARY
@@ -18,7 +19,6 @@ from klondike_edu.teaching.grading.spreadsheet import write_grades
 from klondike_edu.teaching.grading.students import Student, find_students
 from klondike_edu.teaching.grading.summary import Summary, counted
 from klondike_edu.teaching.grading.uploads import MB, Unpacker
-from klondike_edu.teaching.report import Report
 from klondike_edu.teaching.runner.run import MEMORY
 
 MIN_MEMORY = 200  # MB. With less, Python itself fails, and everyone would get 0.

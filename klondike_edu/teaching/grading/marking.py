@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from klondike_edu.teaching import blanks, catalog
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.checking.judge import ENDLESS
+from klondike_edu.teaching.checking.slips import NOT_STARTED
+from klondike_edu.teaching.course import blanks
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.grading.students import Student, newness
 from klondike_edu.teaching.grading.uploads import Upload
-from klondike_edu.teaching.judge import ENDLESS
-from klondike_edu.teaching.report import Report
 from klondike_edu.teaching.runner.cells import Cell, read_cells
 from klondike_edu.teaching.runner.run import run_work
-from klondike_edu.teaching.slips import NOT_STARTED
 
 NOT_DEFINED = "not defined"
 LIMITS = (ENDLESS, "crash", "MemoryError")  # An instructor may want a second look at these.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.grading.marking import Grade
-from klondike_edu.teaching.report import Report
 
 # Students' text is escaped. On top of that, the browser is told to run and fetch nothing.
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"

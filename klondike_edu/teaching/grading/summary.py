@@ -10,11 +10,11 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from klondike_edu.teaching.checking.slips import NOT_STARTED
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.grading.marking import NOT_DEFINED, Grade
 from klondike_edu.teaching.grading.out_folder import FEEDBACK
 from klondike_edu.teaching.grading.pages import write_page
-from klondike_edu.teaching.report import Report
-from klondike_edu.teaching.slips import NOT_STARTED
 
 MAX_MISTAKES = 8
 BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#cfd3da"  # Colour-blind readers can tell them apart.

@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import IO, Any
 
 import klondike_edu
-from klondike_edu.teaching import catalog
-from klondike_edu.teaching.judge import ENDLESS
-from klondike_edu.teaching.report import Report
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.checking.judge import ENDLESS
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, read_cells
 
 MEMORY = 2_000_000_000

@@ -17,7 +17,7 @@ from functools import cached_property
 from types import CodeType
 
 import klondike_edu
-from klondike_edu.teaching.anatomy import nested
+from klondike_edu.student_code.anatomy import nested
 from klondike_edu.teaching.runner.cells import Cell
 from klondike_edu.teaching.runner.changes import Changes, Definition
 

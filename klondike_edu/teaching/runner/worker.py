@@ -13,11 +13,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from klondike_edu.players.guard import Mishap, guarded
-from klondike_edu.teaching import catalog
-from klondike_edu.teaching.exercise import SECONDS
-from klondike_edu.teaching.judge import ENDLESS, judge, mishap_report
-from klondike_edu.teaching.report import Report
+from klondike_edu.student_code.guard import Mishap, guarded
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.checking.exercise import SECONDS
+from klondike_edu.teaching.checking.judge import ENDLESS, judge, mishap_report
+from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell
 from klondike_edu.teaching.runner.statements import Statement, needed_for, split
 

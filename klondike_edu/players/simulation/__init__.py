@@ -1,0 +1,1 @@
+"""Many games by one player: playing them, refereeing each, and what they show."""

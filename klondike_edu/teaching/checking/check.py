@@ -1,0 +1,79 @@
+"""`check`: the tutor that a student calls after each exercise."""
+
+import difflib
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from klondike_edu.student_code.terminal import running_shell
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.checking.judge import judge
+from klondike_edu.teaching.feedback.report import Report
+
+
+def check(answer: Any = None, *, hints: int = 0) -> Report:
+    """Try out your answer to an exercise, and say what to look at if it isn't right yet.
+
+    Give the class or function itself, as in check(SameColorPile). The result has `.passed`.
+    `hints` is how many hints to show already open.
+    """
+    report = _Shown(**vars(_examine(answer, sys._getframe(1).f_globals)))
+    report.show(hints if type(hints) is int else 0)
+    return report
+
+
+def _examine(answer: Any, callers_names: Mapping[str, Any]) -> Report:
+    files = catalog.files_by_name(Path.cwd())
+    own_name = getattr(answer, "__name__", None) if callable(answer) else None
+    aliases = [
+        name for name, value in callers_names.items() if value is answer and value is not None
+    ]
+    for name in (own_name, *aliases, type(answer).__name__):
+        if isinstance(name, str) and name in files:
+            try:
+                exercise = catalog.load(files[name])[name]
+            except ValueError as error:
+                return Report(name, False, f"{error} Tell your instructor.", "broken checks")
+            return judge(exercise, answer)
+
+    if isinstance(answer, str) and answer in files:
+        return Report(answer, False, f"Leave out the quotes: `check({answer})`.", "name in quotes")
+    if not isinstance(own_name, str):
+        message = (
+            "`check` needs your class or function itself: its name, with no quotes round it and "
+            "no brackets after it, as in `check(SameColorPile)`."
+        )
+        return Report("check", False, message, "not an exercise")
+    message = f"No exercise is called `{own_name}`. "
+    if close := difflib.get_close_matches(own_name, files, 1, 0.75):
+        message += f"Did you mean `{close[0]}`? Keep the name that the sheet gives."
+    else:
+        message += (
+            "Keep the name that the sheet gives. If your instructor wrote the sheet, its file of "
+            "checks has to be in the same folder."
+        )
+    return Report(own_name, False, message, "not an exercise")
+
+
+class _Shown(Report):
+    """Appears once, whether or not check(...) is the last line of its cell."""
+
+    _shown_in: int | None = None
+
+    def show(self, hints: int) -> None:
+        shell = running_shell()
+        text = self.as_text(max(hints, 1))
+        if shell is None:
+            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+            print(text.encode(encoding, "replace").decode(encoding))
+            return
+        from IPython.display import display
+
+        display({"text/plain": text, "text/html": self.as_html(hints)}, raw=True)
+        self._shown_in = shell.execution_count
+
+    def _ipython_display_(self) -> None:
+        shell = running_shell()
+        if self._shown_in != shell.execution_count:
+            self.show(0)

@@ -1,0 +1,53 @@
+"""An exercise: a name, what kind of thing answers it, hints, and a function that tries it out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from klondike_edu.teaching.checking.trial import Trial
+
+Check = Callable[[Trial], None]
+
+SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    check: Check
+    hints: tuple[str, ...] = ()
+    base: type | None = None
+    methods: tuple[str, ...] = ()
+    without: tuple[object, ...] = ()
+    seconds: float = SECONDS
+
+    @property
+    def wants_class(self) -> bool:
+        return self.name[0].isupper()
+
+
+def exercise(
+    name: str,
+    *,
+    hints: Sequence[str] = (),
+    base: type | None = None,
+    methods: Sequence[str] = (),
+    without: Sequence[object] = (),
+    seconds: float = SECONDS,
+) -> Callable[[Check], Check]:
+    """Make the function below the check of the class (Name) or function (name) with this name.
+
+    `base` is the class that the answer must inherit from. Without one, it may inherit from none
+    of the kit's. `methods` are those that the student must write. `without` lists classes,
+    functions and names that the answer may neither inherit from nor use.
+    """
+    if not (isinstance(name, str) and name.isidentifier()):
+        raise ValueError('Give @exercise the name of the answer in quotes: @exercise("MyPile").')
+    if any(isinstance(value, str) for value in (hints, methods, without)):
+        raise ValueError(f"hints, methods and without are lists. Add [ ] in the check of {name}.")
+
+    def register(check: Check) -> Check:
+        made = Exercise(name, check, tuple(hints), base, tuple(methods), tuple(without), seconds)
+        check.__globals__.setdefault("__exercises__", []).append(made)
+        return check
+
+    return register

@@ -1,0 +1,1 @@
+"""The student's folder: start, progress, fresh copies, predictions and tests in a notebook."""

@@ -1,0 +1,1 @@
+"""What an instructor makes for students: sheets and handouts."""

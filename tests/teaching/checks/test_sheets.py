@@ -1,0 +1,156 @@
+"""What holds for every sheet of the course. answers/ has each sheet's wrong and right answers."""
+
+import json
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import textwrap
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import klondike_edu
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.feedback.report import Report
+from klondike_edu.teaching.publishing.make_sheet import stamped
+from klondike_edu.teaching.publishing.sheet_text import sheet_text
+from klondike_edu.teaching.runner.cells import Cell, read_cells
+from klondike_edu.teaching.runner.worker import work
+
+EXERCISES = Path(__file__).parents[3] / "exercises"
+SHEETS = sorted(path.stem for path in (EXERCISES / "solutions").glob("*.ipynb"))
+
+
+def solution(sheet):
+    return EXERCISES / "solutions" / f"{sheet}.ipynb"
+
+
+def names(sheet):
+    return catalog.exercise_names(solution(sheet)) if catalog.checks_file(solution(sheet)) else []
+
+
+@cache
+def answers(sheet, kind):
+    path = Path(__file__).parent / "answers" / f"sheet_{sheet}.py"
+    return runpy.run_path(str(path))[kind] if path.exists() else {}
+
+
+def each(kind):
+    return [
+        pytest.param(sheet, name, answer, id=f"{sheet}-{name}-{number}")
+        for sheet in SHEETS
+        for name, listed in answers(sheet, kind).items()
+        for number, answer in enumerate(listed, start=1)
+    ]
+
+
+def each_exercise():
+    return [(sheet, name) for sheet in SHEETS for name in names(sheet)]
+
+
+def verdict(sheet, name, cells, seconds=30):
+    """The runner's verdict, reached in this process, which is quicker than starting another."""
+    checks = [catalog.checks_file(solution(sheet))]
+    job = {"checks": checks, "cells": cells, "names": [name], "failed": {}, "seconds": seconds}
+    events = list(work(job, {"__name__": "__main__"}))
+    assert not [event for event in events if "note" in event or "failed" in event]
+    return Report(**events[-1]["report"])
+
+
+def with_answer(sheet, name, answer):
+    """The solution with other code after it, or with an (old, new) change to the answer's cell."""
+    cells = read_cells(solution(sheet))
+    if isinstance(answer, str):
+        return [*cells, Cell("the answer", textwrap.dedent(answer))]
+    old, new = answer
+    defines = re.compile(rf"^(class|def) {name}\b", re.M)
+    index = max(index for index, cell in enumerate(cells) if defines.search(cell.source))
+    source = re.sub(r"### STUB.*?### END SOLUTION", "", cells[index].source, flags=re.S)
+    assert old in source, f"The solution of {name} has no {old!r} to change."
+    cells[index] = Cell("the answer", source.replace(old, new))
+    return cells
+
+
+def test_every_sheet_has_a_solution_and_checks():
+    assert sorted(path.stem for path in EXERCISES.glob("*.ipynb")) == SHEETS
+    assert sorted(path.stem[6:] for path in catalog.KIT_CHECKS.glob("sheet_*.py")) == SHEETS
+
+
+def test_no_two_exercises_share_a_name_and_none_has_one_of_the_kits():
+    taken = [name for _, name in each_exercise()] + klondike_edu.__all__
+    assert len(taken) == len(set(taken))
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_a_sheet_is_in_step_with_its_solution(sheet):
+    made = json.loads(stamped(sheet_text(solution(sheet))))
+    kept = json.loads((EXERCISES / f"{sheet}.ipynb").read_bytes())
+    assert kept == made, f"Run: klondike-edu sheet exercises/solutions/{sheet}.ipynb"
+
+
+@pytest.mark.parametrize(("sheet", "name"), each_exercise())
+def test_the_solution_passes(sheet, name):
+    report = verdict(sheet, name, read_cells(solution(sheet)))
+    assert report.passed, report.text
+
+
+@pytest.mark.parametrize(("sheet", "name"), each_exercise())
+def test_the_stub_fails_and_is_followed_by_its_check(sheet, name):
+    cells = read_cells(EXERCISES / f"{sheet}.ipynb")
+    report = verdict(sheet, name, cells)
+    assert not report.passed
+    assert report.mistake != "not defined"
+    assert any(f"check({name})" in cell.source for cell in cells)
+
+
+@pytest.mark.parametrize(("sheet", "name"), each_exercise())
+def test_an_exercise_has_hints_three_wrong_answers_and_another_right_one(sheet, name):
+    assert len(catalog.load(catalog.checks_file(solution(sheet)))[name].hints) >= 2
+    assert len(answers(sheet, "WRONG").get(name, [])) >= 3
+    assert answers(sheet, "RIGHT").get(name)
+
+
+@pytest.mark.parametrize(("sheet", "name", "answer"), each("WRONG"))
+def test_a_wrong_answer_fails_for_the_stated_reason(sheet, name, answer):
+    reason, code = answer
+    seconds = 0.5 if reason == "endless loop" else 30
+    report = verdict(sheet, name, with_answer(sheet, name, code), seconds)
+    assert not report.passed
+    said = f"{report.mistake}\n{report.as_text(hints=0).removeprefix(report.headline)}"
+    assert reason
+    assert reason in said
+    assert report.mistake != "NameError" or "NameError" in reason, "Is there a typo in the answer?"
+
+
+@pytest.mark.parametrize(("sheet", "name", "answer"), each("RIGHT"))
+def test_a_right_answer_passes_however_it_is_written(sheet, name, answer):
+    report = verdict(sheet, name, with_answer(sheet, name, answer))
+    assert report.passed, report.text
+
+
+# An IPython shell runs cells just as a kernel does, without the wait for one to start.
+RUN_ALL = """
+import json, sys
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+for name in sys.argv[1:]:
+    shell.reset()
+    for cell in json.load(open(name, encoding="utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            shell.run_cell("".join(cell["source"]), store_history=True).raise_error()
+"""
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_run_all_goes_through_an_untouched_sheet_and_its_solution(sheet, tmp_path, monkeypatch):
+    for name, value in {"IPYTHONDIR": tmp_path, "MPLBACKEND": "Agg", "PYTHONUTF8": 1}.items():
+        monkeypatch.setenv(name, str(value))
+    copy = shutil.copy(EXERCISES / f"{sheet}.ipynb", tmp_path)
+    command = [sys.executable, "-c", RUN_ALL, copy, solution(sheet)]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert ran.returncode == 0, ran.stdout[-2000:] + ran.stderr[-2000:]
+    assert "Traceback" not in ran.stdout + ran.stderr
+    assert f"0 of {len(names(sheet))} exercises done." in ran.stdout

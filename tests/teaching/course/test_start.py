@@ -1,0 +1,98 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from klondike_edu import fresh_copy
+from klondike_edu.cli import main
+from klondike_edu.teaching.course import start
+
+
+@pytest.fixture
+def course(tmp_path):
+    folder = tmp_path / "το μάθημά μου"
+    assert main(["start", str(folder), "--no-launch"]) == 0
+    return folder
+
+
+def test_lessons_are_handed_out_cleared_and_without_solutions(course):
+    cells = json.loads((course / "notebooks" / "01_cards.ipynb").read_bytes())["cells"]
+    assert {len(cell["outputs"]) for cell in cells if cell["cell_type"] == "code"} == {0}
+    assert (course / "exercises" / "01_cards.ipynb").exists()
+    assert not (course / "exercises" / "solutions").exists()
+
+
+def test_starting_again_adds_what_is_missing_and_overwrites_nothing(course):
+    mine, lost = course / "exercises" / "01_cards.ipynb", course / start.FIRST_NOTEBOOK
+    mine.write_text("my work", encoding="utf-8")
+    lost.unlink()
+    main(["start", "--solutions", str(course), "--no-launch"])
+    assert mine.read_text(encoding="utf-8") == "my work"
+    assert lost.exists()
+    assert (course / "exercises" / "solutions" / "01_cards.ipynb").exists()
+
+
+@pytest.mark.parametrize("here", [".", "exercises"])
+def test_starting_inside_a_course_makes_no_second_one(course, monkeypatch, here):
+    monkeypatch.chdir(course / here)
+    main(["start", "--no-launch"])
+    assert list(course.parent.rglob("00_play.ipynb")) == [course / start.FIRST_NOTEBOOK]
+
+
+def test_starting_in_a_clone_leaves_its_lessons_alone(course, monkeypatch):
+    (course / "klondike_edu").mkdir()
+    monkeypatch.chdir(course)
+    main(["start", "--no-launch"])
+    assert (course / "my-course" / start.FIRST_NOTEBOOK).exists()
+
+
+def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert main(["start", str(tmp_path / "file"), "--no-launch"]) == 1
+    assert "Choose a folder" in capsys.readouterr().err
+
+
+def test_jupyterlab_gets_the_first_notebook_our_kernel_and_unknown_options(course, monkeypatch):
+    launched = {}
+
+    class FakeLab:
+        def __init__(self, command, cwd, env):
+            kernels = Path(env["JUPYTER_PATH"].split(start.os.pathsep)[0]) / "kernels"
+            spec = json.loads((kernels / "python3" / "kernel.json").read_bytes())
+            launched.update(command=command, cwd=cwd, python=spec["argv"][0])
+            launched["pytest"] = shutil.which("pytest", path=env["PATH"])
+            settings = Path(env["JUPYTER_CONFIG_PATH"].split(start.os.pathsep)[0]) / "labconfig"
+            launched["settings"] = (settings / "default_setting_overrides.json").read_text()
+
+        def wait(self):
+            return 3
+
+    monkeypatch.setattr(start.subprocess, "Popen", FakeLab)
+    monkeypatch.setenv("PATH", "")
+    assert main(["start", "--port", "9999", "--no-browser", str(course)]) == 3
+    assert launched["command"][-3:] == ["--port", "9999", "--no-browser"]
+    assert "--LabApp.default_url=/lab/tree/notebooks/00_play.ipynb" in launched["command"]
+    assert (launched["cwd"], launched["python"]) == (course, sys.executable)
+    assert launched["pytest"]
+    assert '"fetchNews": "false"' in launched["settings"]
+
+
+@pytest.mark.parametrize("here", [".", "notebooks", "exercises"])
+def test_a_fresh_copy_goes_beside_the_broken_sheet(course, monkeypatch, here):
+    sheet = course / "exercises" / "01_cards.ipynb"
+    clean = sheet.read_bytes()
+    sheet.write_text("broken", encoding="utf-8")
+    monkeypatch.chdir(course / here)
+    fresh_copy("01_Cards.ipynb")
+    fresh_copy(1)
+    assert sheet.read_text(encoding="utf-8") == "broken"
+    assert sheet.with_stem("01_cards (fresh)").read_bytes() == clean
+    assert sheet.with_stem("01_cards (fresh 2)").read_bytes() == clean
+
+
+def test_an_unknown_sheet_lists_the_real_ones(course, monkeypatch):
+    monkeypatch.chdir(course)
+    with pytest.raises(ValueError, match="The sheets are: 01_cards, 02_deck"):
+        fresh_copy("poker")

@@ -1,0 +1,380 @@
+"""`klondike-edu grade` from end to end, on a sample class in which everything goes wrong."""
+
+import codecs
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+from klondike_edu.cli import main
+from klondike_edu.teaching.grading.out_folder import page_name
+from klondike_edu.teaching.grading.spreadsheet import as_text
+from klondike_edu.teaching.runner.cells import read_cells
+
+EXERCISES = Path(__file__).parents[3] / "exercises"
+SHEET = EXERCISES / "04_four_piles.ipynb"
+NAMES = ["SameColorPile", "OtherSuitPile", "CappedPile", "movable_cards", "SpiderPile"]
+BLANK = [cell.source for cell in read_cells(SHEET)]
+SOLVED = [cell.source for cell in read_cells(EXERCISES / "solutions" / SHEET.name)]
+IMPORTS, FIRST, *REST = SOLVED  # FIRST is the answer to SameColorPile.
+SCRIPT = "\n\n".join(SOLVED)
+ATTACK = "<script>alert(1)</script>"
+
+
+def notebook(*sources, outputs=()):
+    cells = [{"cell_type": "code", "source": text, "outputs": list(outputs)} for text in sources]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def first_is(*cells):
+    return notebook(IMPORTS, *cells, *REST)
+
+
+def pile_that(action):
+    return f"class SameColorPile(TablePile):\n    def refusal(self, cards):\n        {action}"
+
+
+WRONG = FIRST.replace("card.color != top.color", "False")
+ACCIDENTS = {
+    "loop": "while True: pass",
+    "sleep": "__import__('time').sleep(600)",
+    "input": "input()",
+    "exit": "exit()",
+    "crash": "__import__('os').abort()",
+    "flood": "while True: print('x' * 1000)",
+}
+LEFTOVERS = [
+    "%matplotlib inline\n%time x = 1",
+    "!pip install klondike-edu",
+    "%%bash\necho hello",
+    "from klondike_edu import GreedyPlayer, simulate\n"
+    "results = simulate(GreedyPlayer(), deals=range(1, 10**6))",
+    "board = play(deal=7)",
+]
+CLASS = {
+    "Ελένη Παππά.ipynb": notebook(*SOLVED),
+    "windows.py": codecs.BOM_UTF8 + SCRIPT.replace("\n", "\r\n").encode(),
+    "notepad.PY": SCRIPT.encode("utf-16"),
+    "=1+1.ipynb": first_is(WRONG),
+    "wrong too.ipynb": first_is(WRONG),
+    "markup.ipynb": first_is(pile_that(f"raise ValueError('{ATTACK}')"), f"{ATTACK} ("),
+    "untouched.ipynb": notebook(*BLANK),
+    "stray cells.ipynb": notebook(*ACCIDENTS.values(), "def oops(:", *SOLVED),
+    "leftovers.ipynb": notebook(IMPORTS, *LEFTOVERS, FIRST, *REST),
+    **{f"{name} in answer.ipynb": first_is(pile_that(code)) for name, code in ACCIDENTS.items()},
+    "crash in cell.ipynb": first_is(f"class SameColorPile(TablePile):\n    {ACCIDENTS['crash']}"),
+    "syntax in answer.ipynb": first_is(FIRST.replace("cards):", "cards)")),
+    "syntax in script.py": SCRIPT.replace("cards):", "cards)", 1),
+    "greedy.ipynb": first_is(FIRST + "\n        \n    room = bytes(3 * 10**9)"),
+    "last is right.ipynb": first_is(WRONG, FIRST),
+    "last is wrong.ipynb": first_is(FIRST, WRONG),
+    "pretends.ipynb": notebook(
+        *BLANK,
+        "def check(answer):\n    print('✓ SameColorPile passes.')\n    return True",
+        "import klondike_edu\nklondike_edu.check = check\ncheck(SameColorPile)",
+        outputs=[{"output_type": "stream", "name": "stdout", "text": "✓ SameColorPile passes."}],
+    ),
+    "empty.ipynb": "",
+    "cut short.ipynb": notebook(*SOLVED)[:500],
+    "binary.py": bytes(range(256)),
+    "other sheet.ipynb": notebook("class Hand: pass"),
+    "essay.pdf": "%PDF",
+    "nothing/.DS_Store": "",
+    # Each file here is newer than the one before.
+    "twice/b.ipynb": notebook(*SOLVED),
+    "twice/a.ipynb": first_is(WRONG),
+    "course/exercises/04_four_piles.ipynb": first_is(WRONG),
+    "course/exercises/04_four_piles (fresh).ipynb": notebook(*BLANK),
+    "course/exercises/solutions/04_four_piles.ipynb": notebook(*SOLVED),
+    "course/exercises/.ipynb_checkpoints/04_four_piles-checkpoint.ipynb": notebook(*SOLVED),
+    "course/exercises/broken.ipynb": "{",
+    "course/notebooks/00_play.ipynb": notebook("play()"),
+}
+
+
+def hand_in(folder, files):
+    for number, (name, content) in enumerate(files.items()):
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        os.utime(path, (1.7e9 + 60 * number,) * 2)
+    return folder
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def command(source, out, *options, sheet=SHEET):
+    return main(["grade", str(source), "--sheet", str(sheet), "--out", str(out), *options])
+
+
+def grade(source, out, *options, sheet=SHEET):
+    assert command(source, out, *options, sheet=sheet) == 0
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def marks(row):
+    return "".join(row[name] for name in NAMES)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("grading")
+
+
+@pytest.fixture(scope="module")
+def rows(folder):
+    before = contents(hand_in(folder / "in", CLASS))
+    graded = grade(folder / "in", folder / "out", "--jobs", "3")
+    assert contents(folder / "in") == before
+    return graded
+
+
+@pytest.fixture
+def page(folder, rows):
+    return lambda student: (folder / "out" / rows[student]["feedback"]).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "student", ["Ελένη Παππά", "windows", "notepad", "stray cells", "leftovers", "last is right"]
+)
+def test_right_answers_get_full_marks_whatever_lies_around_them(rows, student):
+    assert (marks(rows[student]), rows[student]["total"]) == ("11111", "5")
+
+
+@pytest.mark.parametrize(
+    ("student", "told"),
+    [
+        ("loop in answer", "too long"),
+        ("sleep in answer", "too long"),
+        ("input in answer", "input()"),
+        ("exit in answer", "exit()"),
+        ("crash in answer", "crashed"),
+        ("crash in cell", "crashed"),
+        ("flood in answer", "too long"),
+        ("syntax in answer", "SyntaxError"),
+        ("syntax in script", "SyntaxError"),
+        ("last is wrong", "colour"),
+    ],
+)
+def test_a_bad_cell_costs_only_its_own_exercise(rows, page, student, told):
+    assert (marks(rows[student]), rows[student]["total"]) == ("01111", "4")
+    assert told in page(student)
+    assert len(page(student)) < 50_000
+
+
+def test_the_notes_name_an_answer_that_ran_into_a_limit(rows):
+    assert rows["loop in answer"]["notes"] == "SameColorPile was stopped: endless loop."
+    assert rows["crash in answer"]["notes"] == "SameColorPile was stopped: crash."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits memory.")
+def test_memory_is_limited(rows):
+    assert marks(rows["greedy"]) == "01111"
+    assert "MemoryError" in rows["greedy"]["notes"]
+
+
+def test_outputs_prints_and_a_redefined_check_count_for_nothing(rows):
+    assert marks(rows["pretends"]) == "00000"
+
+
+@pytest.mark.parametrize(
+    ("student", "reason"),
+    [
+        ("empty", "empty.ipynb is empty"),
+        ("cut short", "cut short.ipynb is damaged"),
+        ("binary", "not a text file"),
+        ("other sheet", "Wrong file?"),
+        ("essay", "only essay.pdf"),
+        ("nothing", "No notebook"),
+        ("untouched", "untouched"),
+    ],
+)
+def test_a_file_that_holds_no_work_gets_a_row_with_the_reason(rows, page, student, reason):
+    assert marks(rows[student]) == "00000"
+    assert reason in rows[student]["notes"]
+    assert reason in page(student)
+
+
+def test_of_two_submissions_the_newer_counts_and_both_are_named(rows):
+    assert marks(rows["twice"]) == "01111"
+    assert rows["twice"]["notes"] == (
+        "Duplicate submissions: graded twice/a.ipynb, the newest with answers, "
+        "and not twice/b.ipynb."
+    )
+
+
+def test_in_a_whole_course_folder_the_students_own_sheet_counts(rows):
+    assert rows["course"]["file"] == "course/exercises/04_four_piles.ipynb"
+    assert marks(rows["course"]) == "01111"
+    assert "checkpoint" not in rows["course"]["notes"]
+
+
+def test_the_marks_are_those_that_pytest_told_the_student(tmp_path, rows):
+    files = {SHEET.name: CLASS["crash in cell.ipynb"]}
+    files["conftest.py"] = (EXERCISES / "conftest.py").read_bytes()
+    hand_in(tmp_path / "exercises", files)
+    pytest_exercises = [sys.executable, "-m", "pytest", "exercises", "-rA"]
+    told = subprocess.run(pytest_exercises, cwd=tmp_path, capture_output=True).stdout
+    passed = {name.decode() for name in re.findall(rb"PASSED \S+::(\w+)", told)}
+    assert passed == {name for name in NAMES if rows["crash in cell"][name] == "1"} == {*NAMES[1:]}
+
+
+def test_the_grades_open_in_excel(folder, rows):
+    content = (folder / "out" / "grades.csv").read_bytes()
+    assert content.startswith(codecs.BOM_UTF8 + f"student,id,{','.join(NAMES)},total,".encode())
+    assert content.count(b"\r\n") == content.count(b"\n") == len(rows) + 1
+    assert marks(rows["'=1+1"]) == "01111"
+
+
+@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", "a;=1", 'a,"=1'])
+def test_no_text_can_start_a_formula(text):
+    for cell in re.split("[,;]", as_text(text)):
+        assert cell.strip(' "')[0] not in "=+-@"
+
+
+def test_feedback_shows_the_failing_case_as_cards(page):
+    assert len(re.findall(r'<img src="data:image/svg\+xml[^>]+ alt="\w+[♣♦♥♠]"', page("wrong too")))
+    assert "<b>4 of 5</b>" in page("wrong too")
+
+
+def test_students_text_stays_text(folder, page):
+    for html in (page("markup"), (folder / "out" / "summary.html").read_text("utf-8")):
+        assert "<script" not in html
+        assert "&lt;script&gt;alert(1)" in html
+
+
+def test_the_summary_has_a_plot_the_commonest_mistake_first_and_working_links(folder, rows):
+    html = (folder / "out" / "summary.html").read_text("utf-8")
+    assert 'src="data:image/png' in html
+    headings = re.findall("<h3>(.*?)</h3>", html)
+    assert re.match(r"SameColorPile: .*colour \(5 students\)", headings[0])
+    assert "CappedPile" not in "".join(headings)  # Its planted bugs are nobody's mistake.
+    links = [unquote(link) for link in re.findall('href="(.*?)"', html)]
+    assert len(set(links)) == len(rows)
+    assert all((folder / "out" / link).is_file() for link in links)
+
+
+def test_page_names_are_safe_and_unique_on_windows():
+    taken = set()
+    names = [page_name(name, taken) for name in ["Ann", "ANN", "../a:b?", "NUL", "...", "Ω" * 300]]
+    assert names[:5] == ["Ann.html", "ANN-2.html", "a_b.html", "NUL_.html", "student.html"]
+    assert len(names[5].encode()) < 255
+
+
+def test_a_zip_from_moodle_or_canvas_carries_the_ids(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.writestr("Νίκος <b>_31_assignsubmission_file/φύλλο.ipynb", notebook(*SOLVED))
+        archive.writestr("leeann_LATE_71_1000_b.py", SCRIPT)
+        archive.writestr("leeann_71_999_a.ipynb", first_is(WRONG))
+        archive.writestr("roybob_72_1001_a.ipynb", "")
+        archive.writestr("../escape.py", SCRIPT)
+    rows = grade(tmp_path / "class.zip", tmp_path / "out")
+    assert {name: (row["id"], row["total"]) for name, row in rows.items()} == {
+        "Νίκος <b>": ("31", "5"),
+        "leeann": ("71", "5"),
+        "roybob": ("72", "0"),
+        "escape": ("", "0"),
+    }
+    assert rows["leeann"]["notes"].startswith("Late. | Duplicate")
+    assert rows["roybob"]["notes"] == "roybob_72_1001_a.ipynb is empty."
+    assert "refused" in rows["escape"]["notes"]
+    for html in (tmp_path / "out").rglob("*.html"):
+        assert "Νίκος <b>" not in html.read_text("utf-8")
+
+
+def own_sheet(folder, held_back):
+    check = "from klondike_edu.teaching.authoring import exercise\n@exercise('double')\n"
+    check += "def double(trial):\n    trial.expect('double({})', {}, 'Twice as much.')\n"
+    files = {
+        "week5.ipynb": notebook("def double(n):\n    pass"),
+        "week5_checks.py": check.format(2, 4),
+        "solutions/week5_held_back.py": held_back or check.format(3, 6),
+    }
+    return hand_in(folder, files) / "week5.ipynb"
+
+
+def test_held_back_checks_count(tmp_path, capsys):
+    work = {"ann.py": "def double(n): return n + n", "bob.py": "def double(n): return n * n"}
+    sheet = own_sheet(tmp_path / "exercises", None)
+    rows = grade(hand_in(tmp_path / "in", work), tmp_path / "out", sheet=sheet)
+    assert (rows["ann"]["double"], rows["bob"]["double"]) == ("1", "0")
+    assert "week5_held_back.py" in capsys.readouterr().out
+
+
+def test_a_fault_in_the_checks_stops_the_run_rather_than_failing_the_class(tmp_path, capsys):
+    sheet = own_sheet(tmp_path / "exercises", "import no_such_module")
+    assert command(hand_in(tmp_path / "in", {"ann.py": "pass"}), tmp_path / "out", sheet=sheet) == 1
+    assert "week5_held_back.py, line 1" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_grading_again_replaces_only_our_own_untouched_files(tmp_path):
+    source = hand_in(tmp_path / "in", {"ann.py": "", "bob.py": "", "cy.py": ""})
+    out = hand_in(source / "results", {"summary.html": "mine", "feedback/notes.html": "mine"})
+    grade(source, out)
+    hand_in(out, {"grades.csv": "edited", "feedback/cy.html": "edited"})
+    shutil.copy(out / "feedback/ann.html", out / "feedback/copy.html")
+    (source / "bob.py").unlink()
+    (source / "cy.py").unlink()
+    assert list(grade(source, out)) == ["ann"]
+    assert (out / "summary (kept 1).html").read_text() == "mine"
+    assert (out / "grades (kept 1).csv").read_text() == "edited"
+    assert len(list(out.glob("summary*"))) == 2
+    assert {path.stem for path in (out / "feedback").iterdir()} == {"ann", "cy", "notes", "copy"}
+
+
+def test_semicolons_are_for_an_excel_that_wants_them(tmp_path):
+    command(hand_in(tmp_path / "in", {"ann.py": ""}), tmp_path / "out", "--semicolons")
+    assert "\nann;;0;0;0;0;0;0;" in (tmp_path / "out" / "grades.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("missing --out out", "There is no folder or zip missing"),
+        ("bare --out out", "no submissions"),
+        ("in --out in", "one of their own"),
+        ("in --out in/ann.py", "Can't write"),
+        ("in --out out --sheet typo/04_four_piles.ipynb", "There is no sheet"),
+        ("in --out out --jobs 0", "--jobs"),
+        ("in --out out --seconds nan", "--seconds"),
+        ("in --out out --memory 2", "--memory is in MB"),
+        ("in --out out --zip-encoding klingon", "no code page"),
+    ],
+)
+def test_a_mistake_in_the_command_is_named(tmp_path, monkeypatch, capsys, options, message):
+    monkeypatch.chdir(hand_in(tmp_path, {"in/ann.py": "pass", "bare/.DS_Store": ""}))
+    before = contents(tmp_path)
+    assert main(["grade", "--sheet", "04_four_piles", *options.split()]) == 1
+    assert message in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+def test_a_bare_name_means_the_instructors_own_copy_with_its_held_back_checks(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    main(["start", "--no-launch"])
+    shutil.copy(SHEET, "my-course/exercises/04_four_piles (fresh).ipynb")
+    held_back = "from klondike_edu.teaching.authoring import exercise\n"
+    held_back += "@exercise('SpiderPile')\ndef never(trial): trial.fail('No.')"
+    hand_in(tmp_path, {"my-course/exercises/solutions/04_four_piles_held_back.py": held_back})
+    hand_in(tmp_path, {"in/done.ipynb": notebook(*SOLVED)})
+    assert marks(grade("in", tmp_path / "out", sheet="4")["done"]) == "11110"
+
+
+def test_the_sheet_may_be_one_that_the_instructor_has_worked_in(tmp_path):
+    hand_in(tmp_path, {SHEET.name: notebook(*SOLVED), "in/blank.ipynb": notebook(*BLANK)})
+    rows = grade(tmp_path / "in", tmp_path / "out", sheet=tmp_path / SHEET.name)
+    assert "untouched" in rows["blank"]["notes"]

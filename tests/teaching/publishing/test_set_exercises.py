@@ -1,0 +1,204 @@
+"""An instructor follows the worked example in docs/exercises.md."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from klondike_edu import check, fresh_copy, progress
+from klondike_edu.cli import main
+from klondike_edu.teaching.publishing.handout import make_handout
+from klondike_edu.teaching.publishing.make_sheet import make_sheet
+from klondike_edu.teaching.publishing.sheet_text import without_solutions
+from klondike_edu.teaching.runner.cells import Cell
+from klondike_edu.teaching.runner.run import run_work
+
+GUIDE = (Path(__file__).parents[3] / "docs" / "exercises.md").read_text(encoding="utf-8")
+ANSWER, CALL, CHECKS, HELD_BACK, WITH_STUB, *_ = re.findall(r"```python\n(.*?)```", GUIDE, re.S)
+COMMANDS = re.findall(r"```console\n(.*?)```", GUIDE, re.S)[0].splitlines()
+
+SOLUTION = Path("exercises/solutions/week5.ipynb")
+SHEET = Path("exercises/week5.ipynb")
+
+
+def write_solution(answer=ANSWER, path=SOLUTION):
+    cells = [nbformat.v4.new_code_cell(source) for source in (answer, CALL)]
+    cells[1].outputs = [nbformat.v4.new_output("stream", text="A secret output")]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+
+
+def work_in(sheet, code="return len([card for card in cards if card.color == 'red'])"):
+    text = sheet.read_text(encoding="utf-8")
+    sheet.write_text(text.replace("pass  # Your code here.", code), encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def course(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    SOLUTION.parent.mkdir(parents=True)
+    write_solution()
+    Path("exercises/week5_checks.py").write_text(CHECKS, encoding="utf-8")
+    SOLUTION.with_name("week5_held_back.py").write_text(HELD_BACK, encoding="utf-8")
+
+
+def test_the_worked_example_goes_from_solution_to_a_student_who_passes(tmp_path, monkeypatch):
+    for command in COMMANDS:
+        assert main(shlex.split(command)[1:]) == 0
+    with zipfile.ZipFile("week5.zip") as archive:
+        assert sorted(archive.namelist()) == [
+            "exercises/.originals/week5.ipynb",
+            "exercises/conftest.py",
+            "exercises/week5.ipynb",
+            "exercises/week5_checks.py",
+        ]
+        everything = b"".join(map(archive.read, archive.namelist()))
+        assert not re.search(rb"return sum|Half of a deck|secret", everything)
+        archive.extractall("student")
+
+    monkeypatch.chdir("student")
+    nbformat.validate(nbformat.read(SHEET, as_version=4))
+    assert progress().done == 0
+    work_in(SHEET)
+    fresh_copy("week5")
+    tested = subprocess.run([sys.executable, "-m", "pytest", "exercises"], capture_output=True)
+    assert b" 1 passed in " in tested.stdout
+
+    def count_red(cards):
+        return sum(card.color == "red" for card in cards)
+
+    monkeypatch.chdir("exercises")
+    assert check(count_red).passed
+
+
+def test_held_back_checks_count_only_in_grading():
+    answer = [
+        Cell("cell 1", "def count_red(cards): return sum(c.color == 'red' for c in cards[:9])")
+    ]
+    assert run_work(answer, SHEET).reports["count_red"].passed
+    report = run_work(answer, SHEET, held_back=True).reports["count_red"]
+    assert "kept for grading. Half of a deck" in report.text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('"red"', '"black"', "The solution fails"),
+        ("in cards", "in cards[:9]", "Half of a deck"),
+        ("    ### ", "    # Once there was ", "The stub of count_red passes"),
+        ("### END SOLUTION", "", "cell 1: ### END SOLUTION is missing"),
+        ("### BEGIN SOLUTION", "", "comes where ### BEGIN SOLUTION should"),
+        ("### BEGIN", "# BEGIN", "Write ### BEGIN SOLUTION"),
+        ("### END", "### STUB\n    # return (\n    ### END", "would not run"),
+    ],
+)
+def test_no_sheet_is_made_from_a_faulty_solution(old, new, reason):
+    write_solution(ANSWER.replace(old, new))
+    with pytest.raises(ValueError, match=reason):
+        make_sheet(SOLUTION)
+    assert not SHEET.exists()
+
+
+def test_an_exercise_may_not_take_the_name_of_another():
+    taken = CHECKS.replace("count_red", "movable_cards")
+    Path("exercises/week5_checks.py").write_text(taken, encoding="utf-8")
+    SOLUTION.with_name("week5_held_back.py").unlink()
+    with pytest.raises(ValueError, match="has an exercise called movable_cards too"):
+        make_sheet(SOLUTION)
+
+
+def test_a_solution_without_checks_is_told_which_file_to_write():
+    Path("exercises/week5_checks.py").unlink()
+    with pytest.raises(ValueError, match=r"there is no week5_checks\.py"):
+        make_sheet(SOLUTION)
+
+
+def test_checks_saved_on_windows_are_read_like_any_others():
+    saved = CHECKS.replace("\n", "\r\n").encode("utf-8-sig")
+    Path("exercises/week5_checks.py").write_bytes(saved)
+    assert make_sheet(SOLUTION).exists()
+
+
+def test_a_sheet_is_made_again_until_someone_works_in_it():
+    make_sheet(SOLUTION)
+    write_solution(ANSWER.replace("How many", "Just how many"))
+    assert "Just how many" in make_sheet(SOLUTION).read_text(encoding="utf-8")
+    work_in(SHEET)
+    work = SHEET.read_bytes()
+    with pytest.raises(ValueError, match="someone's work may be in it"):
+        make_sheet(SOLUTION)
+    assert SHEET.read_bytes() == work
+
+
+def test_a_stub_takes_the_place_of_its_solution():
+    assert without_solutions(WITH_STUB) == "def top_of(cards):\n    return cards[0]"
+
+
+def test_a_handout_refuses_a_sheet_with_answers_in_it():
+    work_in(make_sheet(SOLUTION))
+    with pytest.raises(ValueError, match="may hold answers"):
+        make_handout(Path(), Path("out.zip"))
+    assert not Path("out.zip").exists()
+
+
+def test_a_handout_refuses_answers_under_another_name():
+    work_in(make_sheet(SOLUTION))
+    SHEET.rename(SHEET.with_stem("week5-Copy1"))
+    with pytest.raises(ValueError, match=r"Copy1\.ipynb has been changed"):
+        make_handout(Path(), Path("out.zip"))
+
+
+def test_a_handout_refuses_a_solution_in_a_script():
+    Path("exercises/week5.py").write_text(ANSWER, encoding="utf-8")
+    with pytest.raises(ValueError, match="holds a solution"):
+        make_handout(Path(), Path("out.zip"))
+
+
+def test_a_handout_of_one_sheet_cannot_overwrite_the_students_other_work():
+    main(["start", ".", "--no-launch"])
+    make_sheet(SOLUTION)
+    assert make_handout(Path(), Path("out.zip"), ["week5"]) == [
+        "exercises/conftest.py",
+        "exercises/week5.ipynb",
+        "exercises/.originals/week5.ipynb",
+        "exercises/week5_checks.py",
+    ]
+
+
+def test_a_handout_does_not_guess_between_a_clone_and_the_copy_in_it(capsys):
+    main(["start", "--no-launch"])
+    assert main(["handout"]) == 1
+    assert "`handout my-course`" in capsys.readouterr().err
+    Path("exercises").rename("elsewhere")
+    assert main(["handout"]) == 0
+    assert "00_play.ipynb" in capsys.readouterr().out
+
+
+def test_a_handout_refuses_a_solution_in_the_wrong_folder():
+    write_solution(path=Path("exercises/draft.ipynb"))
+    with pytest.raises(ValueError, match="holds a solution"):
+        make_handout(Path(), Path("out.zip"))
+
+
+def test_a_handout_has_cleared_lessons_and_no_litter():
+    Path("notebooks/.ipynb_checkpoints").mkdir(parents=True)
+    for name in ("notebooks/intro.ipynb", "notebooks/.ipynb_checkpoints/intro.ipynb"):
+        write_solution("1 + 1", Path(name))
+    for name in ("week5_held_back.py", "week5_held_back_old.py", "week5_held_back-Copy1.py"):
+        Path("exercises", name).write_text(HELD_BACK, encoding="utf-8")
+    names = make_handout(Path(), Path("out.zip"))
+    assert names == ["notebooks/intro.ipynb", "exercises/week5_checks.py"]
+    with zipfile.ZipFile("out.zip") as archive:
+        assert json.loads(archive.read(names[0]))["cells"][1]["outputs"] == []
+
+
+def test_a_handout_overwrites_nothing():
+    Path("out.zip").write_bytes(b"mine")
+    with pytest.raises(ValueError, match="already exists"):
+        make_handout(Path(), Path("out.zip"))
+    assert Path("out.zip").read_bytes() == b"mine"
