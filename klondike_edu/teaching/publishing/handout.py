@@ -11,7 +11,7 @@ from pathlib import Path
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.blanks import is_untouched, is_worked_in
 from klondike_edu.teaching.course.folder import cleared, find_sheet, own_course
-from klondike_edu.teaching.runner.cells import decode, read_cells
+from klondike_edu.teaching.runner.cells import read_cells
 
 _PRIVATE = re.compile(r"^\.|^__pycache__$|^solutions$|_held_back|\(fresh( \d+)?\)", re.I)
 _SOLUTION = re.compile(r"^\s*###\s*BEGIN SOLUTION", re.I | re.M)
@@ -106,7 +106,8 @@ def _is_sheet(path: Path) -> bool:
 
 def _content(path: Path) -> bytes:
     is_notebook = path.suffix.lower() == ".ipynb"
-    texts = [c.source for c in read_cells(path)] if is_notebook else [decode(path.read_bytes())]
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    texts = [cell.source for cell in read_cells(path)] if is_notebook else [text]
     if any(map(_SOLUTION.search, texts)):
         raise ValueError(f"{path} holds a solution. Move it into exercises/solutions.")
     if not is_notebook:

@@ -7,7 +7,7 @@ from typing import Any
 
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.folder import course_folder
-from klondike_edu.teaching.runner.cells import decode, read_cells
+from klondike_edu.teaching.runner.cells import read_cells
 
 _MARKER = re.compile(r"(\s*)###\s*(BEGIN SOLUTION|STUB|END SOLUTION)\s*", re.I)
 _MAY_FOLLOW = {
@@ -45,7 +45,7 @@ fresh_copy("{name}")
 def sheet_text(solution: Path) -> str:
     read_cells(solution)  # Refuses a damaged file, with the reason.
     cells = []
-    for number, cell in enumerate(json.loads(decode(solution.read_bytes()))["cells"], start=1):
+    for number, cell in enumerate(json.loads(solution.read_bytes())["cells"], start=1):
         try:
             source = without_solutions("".join(cell["source"]), cell["cell_type"] == "code")
         except ValueError as error:
