@@ -1,7 +1,9 @@
 """Reading and writing the kit's files: versioned JSON, read with care and written atomically."""
 
+import contextlib
 import json
 import os
+import time
 import uuid
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 import platformdirs
 
 MAX_BYTES = 2_000_000
+DRAFT_SECONDS = 60  # A younger draft may be one that another kernel is still writing.
 
 
 class StorageError(ValueError):
@@ -58,22 +61,41 @@ def read_document(
 
 
 def write_document(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:
-    """Write the whole file or leave the old one: nobody ever sees half of it."""
     document = {"format": f"klondike-edu {kind}", "version": version, **fields}
     content = json.dumps(document, indent=1).encode("utf-8") + b"\n"
     if len(content) > MAX_BYTES:
         raise StorageError(f"This {kind} would pass the limit of {MAX_BYTES // 10**6} MB.")
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    write_bytes(path, content)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write the whole file or leave the old one: nobody ever sees half of it."""
+    draft = path.parent / f".klondike-{uuid.uuid4().hex}.tmp"
     try:
         try:
             with draft.open("xb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(path, draft)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise StorageError(
-            f"Can't write {path}: {error.strerror}. Choose a folder that you can write to."
+            f"Can't write {path}: {error.strerror}. Close it if another program has it open, or "
+            "choose a folder that has room and that you can write to."
         ) from None
+    for leftover in path.parent.glob(".klondike-*.tmp"):  # From a process that was killed.
+        with contextlib.suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > DRAFT_SECONDS:
+                leftover.unlink()
+
+
+def _replace(path: Path, draft: Path) -> None:
+    """Windows can't replace a file that is open, and a virus scanner opens each for a moment."""
+    for pause in (0.01, 0.05, 0.2):
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)

@@ -157,6 +157,12 @@ def test_a_move_meant_for_cards_that_have_since_changed_is_not_made():
     assert user.game.move_count == 2
 
 
+def test_a_move_with_no_target_goes_to_the_suit_pile():
+    user = puzzle()
+    user.send("move", card="AH", **{"from": "table3"})
+    assert user.scene["piles"]["hearts"]["up"] == ["AH"]
+
+
 def test_queued_moves_on_other_piles_and_on_the_deck_all_count():
     user = puzzle()
     seen = user.scene["revision"]

@@ -12,9 +12,9 @@ def handle(session: Session, request: Data) -> None:
     """Act on one request. Its "revision" tells how the cards lay on the screen at the time."""
     game = session.game
     match request:
-        case {"do": "move", "card": code, "from": source, "to": name, "revision": seen}:
-            card = Card.parse(code)
-            if name is None or name in SUIT_NAMES:
+        case {"do": "move", "card": code, "from": source, "revision": seen}:
+            card, name = Card.parse(code), request.get("to")
+            if not name or name in SUIT_NAMES:
                 # Any suit pile stands for the card's own, which means the same at any time.
                 _require_unchanged(session, seen, source)
                 name = card.suit or SUIT_NAMES[0]
