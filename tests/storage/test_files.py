@@ -12,7 +12,8 @@ def test_a_write_clears_away_the_drafts_of_killed_writes_and_nothing_else(tmp_pa
     for name in (".klondike-killed.tmp", "mine.tmp"):
         os.utime(tmp_path / name, (0, 0))
     write_bytes(tmp_path / "new", b"whole")
-    assert sorted(os.listdir(tmp_path)) == [".klondike-being-written.tmp", "mine.tmp", "new"]
+    left = sorted(path.name for path in tmp_path.iterdir())
+    assert left == [".klondike-being-written.tmp", "mine.tmp", "new"]
 
 
 def hold_open(monkeypatch, times):
