@@ -1,11 +1,16 @@
-"""The course's files, and a student's copy of them. Nothing here ever overwrites a file."""
+"""The course's files, and a student's copy of them. Nothing here ever overwrites their work."""
 
+import contextlib
 import itertools
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
+from klondike_edu.storage.files import write_bytes
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.course import notebooks
+
 FIRST_NOTEBOOK = "notebooks/00_play.ipynb"
+ORIGINALS = ".originals"  # A handout keeps a blank copy of each sheet in this folder.
 _PACKAGE = Path(__file__).resolve().parents[2]
 
 
@@ -25,71 +30,86 @@ def own_course() -> Path:
     return here / "my-course"
 
 
-def cleared(path: Path) -> str:
-    """A notebook's text without its outputs, so that each result is the student's to find."""
-    notebook = json.loads(path.read_bytes())
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+def exercises_folder() -> Path:
+    """Where the sheets are, seen from a lesson, a sheet or the top of the course."""
+    here = Path.cwd()
+    places = [here / "exercises", here, here.parent / "exercises"]
+    if here.name == "notebooks":  # The lessons have the same names as the sheets.
+        places.remove(here)
+    return next(filter(sheets_of, places), next(filter(Path.is_dir, places), here))
+
+
+def sheets_of(folder: Path) -> list[Path]:
+    """The sheets that belong here. A deleted one is known by its lesson, checks or original."""
+    traces = [*folder.glob("*.ipynb"), *folder.glob(f"{ORIGINALS}/*.ipynb")]
+    if folder.name == "exercises":
+        traces += folder.parent.glob("notebooks/*.ipynb")
+    names = {path.stem for path in traces}
+    names |= {path.stem.removesuffix("_checks") for path in folder.glob("[!.]*_checks.py")}
+    return list(filter(catalog.checks_file, (folder / f"{name}.ipynb" for name in sorted(names))))
+
+
+def find_sheet(name: str, folders: list[Path]) -> Path:
+    """The first sheet with this name or number that lies in one of these folders."""
+    return named(name, [path for folder in folders for path in sheets_of(folder) if path.is_file()])
+
+
+def named(name: str | int, sheets: Iterable[Path]) -> Path:
+    wanted = Path(str(name).strip().lower()).name.removesuffix(".ipynb")
+    names = {}
+    for path in sheets:
+        if wanted == path.stem.lower() or path.stem.startswith(wanted.zfill(2) + "_"):
+            return path
+        names[path.stem] = path
+    raise ValueError(f"There is no sheet called {name!r}. The sheets are: {', '.join(names)}.")
 
 
 def copy_course(folder: Path, solutions: bool = False) -> list[Path]:
     """Copy the files that `folder` lacks, and return them."""
+    patterns = ["notebooks/*.ipynb", "exercises/*.ipynb", "exercises/*.py"]
+    patterns += ["exercises/solutions/*.*"] if solutions else []
     copied = []
-    for original in _course_files(solutions):
+    for original in (path for pattern in patterns for path in course_folder().glob(pattern)):
         target = folder / original.relative_to(course_folder())
-        if _write_new(target, original):
+        if write_new(target, notebooks.cleared(original)):
             copied.append(target)
     return copied
 
 
 def fresh_copy(sheet: str | int) -> None:
     """Put a clean copy of a sheet beside yours, which stays as it is: fresh_copy("01_cards")."""
-    here = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
-    folder = here / "exercises" if (here / "exercises").is_dir() else Path.cwd()
-    original = find_sheet(str(sheet), [folder / ".originals", course_folder() / "exercises"])
-    for number in itertools.count(1):
-        mark = "fresh" if number == 1 else f"fresh {number}"
-        target = folder / f"{original.stem} ({mark}).ipynb"
-        if _write_new(target, original):
-            print(f'Made "{target.name}" in the {folder.name} folder. Your own sheet is untouched.')
-            print(f'Tests read "{original.name}": mend that from the copy, or swap their names.')
+    folder = exercises_folder()
+    mine = folder / named(sheet, sheets_of(folder) + sheets_of(course_folder() / "exercises")).name
+    blank = _blank(mine)
+    if write_new(mine, blank):
+        print(f'"{mine.name}" was missing, so a clean one is now in the {folder.name} folder.')
+        return
+    for mark in itertools.chain(["fresh"], (f"fresh {n}" for n in itertools.count(2))):
+        if write_new(copy := mine.with_stem(f"{mine.stem} ({mark})"), blank):
+            print(f'Made "{copy.name}" in the {folder.name} folder. Your own sheet is untouched.')
+            print(f'Tests read "{mine.name}": mend that from the copy, or swap their names.')
             return
 
 
-def find_sheet(name: str, folders: list[Path]) -> Path:
-    """The first sheet in these folders with this name or number."""
-    # By stem, "01_cards" comes before copies such as "01_cards (fresh)".
-    sheets = [p for folder in folders for p in sorted(folder.glob("*.ipynb"), key=lambda p: p.stem)]
-    wanted = Path(name.strip().lower()).name.removesuffix(".ipynb")
-    for path in sheets:
-        if wanted == path.stem.lower() or path.stem.startswith(wanted.zfill(2) + "_"):
-            return path
-    names = ", ".join(dict.fromkeys(path.stem for path in sheets))
-    raise ValueError(f"There is no sheet called {name!r}. The sheets are: {names}.")
+def _blank(sheet: Path) -> bytes:
+    with contextlib.suppress(ValueError, LookupError):
+        return notebooks.blank_inside(sheet)
+    for place in (sheet.parent / ORIGINALS, course_folder() / "exercises"):
+        if (place / sheet.name).is_file():
+            return notebooks.cleared(place / sheet.name)
+    raise ValueError(
+        f"There is no clean copy of {sheet.name} on this computer. Download it again from where "
+        "you got it, and save it under another name if you have work in this one."
+    )
 
 
-def _course_files(solutions: bool) -> Iterator[Path]:
-    for part in ("notebooks", "exercises"):
-        for path in sorted((course_folder() / part).rglob("*")):
-            inside = path.relative_to(course_folder()).parts
-            litter = any(name.startswith((".", "__pycache__")) for name in inside)
-            if path.is_file() and not litter and (solutions or "solutions" not in inside):
-                yield path
-
-
-def _write_new(target: Path, original: Path) -> bool:
-    if target.exists() or target.is_symlink():
+def write_new(target: Path, content: bytes) -> bool:
+    """Write a file that is missing, or finish one that holds only the first part of `content`."""
+    if target.is_symlink() or target.is_dir():
         return False
-    is_notebook = original.suffix == ".ipynb"
-    content = cleared(original).encode("utf-8") if is_notebook else original.read_bytes()
-    try:
+    if target.exists() and not content[:-2].startswith(target.read_bytes()):
+        return False
+    with contextlib.suppress(OSError):  # The write then fails, and says why.
         target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        raise ValueError(
-            f"Can't write {target}: {error.strerror}. Choose a folder that you can write to."
-        ) from None
+    write_bytes(target, content)
     return True

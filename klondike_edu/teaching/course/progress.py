@@ -1,7 +1,7 @@
 """`progress`: what is done and what is next, going by the saved sheets."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -10,42 +10,33 @@ from urllib.parse import quote
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.slips import NOT_STARTED
 from klondike_edu.teaching.course import blanks
+from klondike_edu.teaching.course.folder import exercises_folder, named, sheets_of
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import read_cells
 from klondike_edu.teaching.runner.run import run_work
 
 SAVED = "This reads the saved files. If something is missing, save (Ctrl+S) and run it again."
+MISSING = """{0}.ipynb is missing. If you renamed it, change the name back. For a clean one, run:
+from klondike_edu import fresh_copy; fresh_copy("{0}")"""
 
 
 def progress(sheet: str | int = "") -> "Progress":
     """Check your saved sheets from a clean start: all of them, or one, as in progress(4)."""
-    here = Path.cwd()
-    folders = [here / "exercises", here, here.parent / "exercises"]
-    if here.name == "notebooks":  # The lessons have the same names as the sheets.
-        folders.remove(here)
-    sheets = next(filter(None, map(_sheets_in, folders)), [])
+    sheets = sheets_of(exercises_folder())
     if not sheets:
         advice = "A sheet is found by its file name, so keep the name that it came with."
-        return Progress({}, f"There are no sheets in {here}. {advice}")
-    if sheet != "":
-        wanted = str(sheet).strip().lower().removesuffix(".ipynb")
-        names = ", ".join(path.stem for path in sheets)
-        sheets = [
-            s for s in sheets if s.stem.lower() == wanted or s.stem.startswith(f"{wanted:0>2}_")
-        ]
-        if not sheets:
-            return Progress({}, f"No sheet here is called {sheet!r}. The sheets are: {names}.")
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return Progress(dict(zip(sheets, pool.map(_reports, sheets), strict=True)))
-
-
-def _sheets_in(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.ipynb")) if catalog.checks_file(path)]
+        return Progress({}, f"There are no sheets in {Path.cwd()}. {advice}")
+    try:
+        sheets = sheets if sheet == "" else [named(sheet, sheets)]
+    except ValueError as error:
+        return Progress({}, str(error))
+    notes = [MISSING.format(path.stem) for path in sheets if not path.exists()]
+    return Progress({path: _reports(path) for path in sheets}, notes=notes)
 
 
 def _reports(sheet: Path) -> list[Report]:
     names = catalog.exercise_names(sheet)
-    if blanks.is_untouched(sheet):
+    if not sheet.exists() or blanks.is_untouched(sheet):
         return [Report(name, False, mistake=NOT_STARTED) for name in names]
     try:
         cells = read_cells(sheet)
@@ -60,6 +51,7 @@ def _reports(sheet: Path) -> list[Report]:
 class Progress:
     sheets: dict[Path, list[Report]]
     problem: str = ""
+    notes: Sequence[str] = ()
 
     @property
     def total(self) -> int:
@@ -79,7 +71,7 @@ class Progress:
         for sheet, report in self._next():
             lines.append(f"Next: {report.name}, in {sheet.name}.")
             lines += [report.text] * (report.mistake != NOT_STARTED)
-        return "\n".join([*lines, SAVED])
+        return "\n".join([*lines, *self.notes, SAVED])
 
     def _repr_html_(self) -> str:
         if self.problem:
@@ -90,6 +82,7 @@ class Progress:
             for sheet, reports in self.sheets.items()
         )
         html = f'<p><b>{self._headline()}</b></p><table style="margin-left:0">{rows}</table>'
+        html += "".join(f'<p style="white-space:pre-line">⚠ {escape(n)}</p>' for n in self.notes)
         for sheet, report in self._next():
             html += f"<p>Next: <code>{escape(report.name)}</code>, in {_link(sheet)}.</p>"
             html += report.html * (report.mistake != NOT_STARTED)
@@ -116,4 +109,5 @@ def _chip(report: Report) -> str:
 
 def _link(sheet: Path) -> str:
     address = quote(Path(os.path.relpath(sheet)).as_posix())
-    return f'<a href="{address}">{escape(sheet.stem)}</a>'
+    name = escape(sheet.stem)
+    return f'<a href="{address}">{name}</a>' if sheet.exists() else f"{name} (missing)"

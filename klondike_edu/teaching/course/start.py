@@ -9,6 +9,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+from klondike_edu.teaching.course import notebooks
 from klondike_edu.teaching.course.folder import FIRST_NOTEBOOK, copy_course, own_course
 
 _OUR_FLAGS = ("--solutions", "--no-launch", "-h", "--help")
@@ -49,15 +50,25 @@ def run(args: argparse.Namespace) -> int:
     folder = (args.folder or own_course()).expanduser().resolve()
     copied = copy_course(folder, args.solutions)
     print(f"Your course is in {folder} (new files: {len(copied)}).", flush=True)
+    for path in sorted(
+        [*folder.glob("notebooks/[!.]*.ipynb"), *folder.glob("exercises/[!.]*.ipynb")]
+    ):
+        try:
+            notebooks.read(path)
+        except ValueError:
+            print(f"{path} is damaged. Rename it, and run this again to get a clean one.")
     if args.no_launch:
         return 0
     print("Opening JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
+    # A user's Jupyter settings may name another root folder; only their own option beats ours.
+    has_root = any("root_dir" in word or "notebook-dir" in word for word in args.lab_options)
     with tempfile.TemporaryDirectory() as scratch:
         lab = subprocess.Popen(
             [
                 *(sys.executable, "-P", "-m", "jupyterlab"),
                 f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
-                *_unless_given(f"--ServerApp.root_dir={folder}", args.lab_options),
+                "--custom-css",
+                *([] if has_root else [f"--ServerApp.root_dir={folder}"]),
                 *args.lab_options,
             ],
             cwd=folder,
@@ -70,12 +81,6 @@ def run(args: argparse.Namespace) -> int:
                 pass  # JupyterLab heard Ctrl+C too, and asks before it stops.
 
 
-def _unless_given(root_option: str, options: list[str]) -> list[str]:
-    """A user's Jupyter settings may name another root folder; only their own option beats ours."""
-    given = any("root_dir" in option or "notebook-dir" in option for option in options)
-    return [] if given else [root_option]
-
-
 def _environment(folder: Path) -> dict[str, str]:
     """Settings for this one JupyterLab. They go in `folder`, so the user's own are left alone."""
     kernel = {
@@ -86,13 +91,17 @@ def _environment(folder: Path) -> dict[str, str]:
     files = {
         # "python3" means this Python, even if another install has registered that name.
         "kernels/python3/kernel.json": kernel,
+        # --custom-css looks here for custom.css, which marks each tab as a lesson or a sheet.
+        "jupyter_server_config.json": {
+            "ServerApp": {"tornado_settings": {"static_custom_path": [str(Path(__file__).parent)]}}
+        },
         # The offer of Jupyter news would cover the board's message line.
         "labconfig/default_setting_overrides.json": {
             "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}
         },
     }
     for name, settings in files.items():
-        (folder / name).parent.mkdir(parents=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(json.dumps(settings), encoding="utf-8")
     first = {
         "JUPYTER_PATH": str(folder),

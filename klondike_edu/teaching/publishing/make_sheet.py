@@ -4,9 +4,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from klondike_edu.storage.files import write_bytes
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.blanks import is_untouched, stamped
-from klondike_edu.teaching.course.folder import course_folder
+from klondike_edu.teaching.course.folder import course_folder, write_new
+from klondike_edu.teaching.course.notebooks import with_blank_inside
 from klondike_edu.teaching.publishing.sheet_text import sheet_text
 from klondike_edu.teaching.runner.cells import read_cells
 from klondike_edu.teaching.runner.run import run_work
@@ -46,13 +48,9 @@ def make_sheet(solution: Path) -> Path:
             "Delete it or move it out of the folder, then try again."
         )
     _verify(solution, text)
-    try:
-        sheet.write_text(text, encoding="utf-8", newline="\n")
-        conftest = sheet.with_name("conftest.py")
-        if not conftest.exists():
-            conftest.write_bytes((course_folder() / "exercises" / "conftest.py").read_bytes())
-    except OSError as error:
-        raise ValueError(f"Can't write {error.filename}: {error.strerror}.") from None
+    ours = course_folder() / "exercises"  # The kit has blank copies of these, for fresh_copy.
+    write_bytes(sheet, text.encode() if sheet.parent.samefile(ours) else with_blank_inside(text))
+    write_new(sheet.with_name("conftest.py"), (ours / "conftest.py").read_bytes())
     return sheet
 
 

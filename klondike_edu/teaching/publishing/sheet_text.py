@@ -1,13 +1,13 @@
 """Turns the text of a solution notebook into the text of its sheet."""
 
-import json
 import re
 from pathlib import Path
-from typing import Any
+
+from nbformat import v4
 
 from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.course import notebooks
 from klondike_edu.teaching.course.folder import course_folder
-from klondike_edu.teaching.runner.cells import read_cells
 
 _MARKER = re.compile(r"(\s*)###\s*(BEGIN SOLUTION|STUB|END SOLUTION)\s*", re.I)
 _MAY_FOLLOW = {
@@ -43,23 +43,26 @@ fresh_copy("{name}")
 
 
 def sheet_text(solution: Path) -> str:
-    read_cells(solution)  # Refuses a damaged file, with the reason.
     cells = []
-    for number, cell in enumerate(json.loads(solution.read_bytes())["cells"], start=1):
+    for number, cell in enumerate(notebooks.read(solution).cells, start=1):
         try:
-            source = without_solutions("".join(cell["source"]), cell["cell_type"] == "code")
+            cell.source = without_solutions(cell.source, cell.cell_type == "code").strip("\n")
         except ValueError as error:
             raise ValueError(f"{solution.name}, cell {number}: {error}") from None
-        if source.strip():
-            cells.append(_cell(cell["cell_type"], source, cell.get("id", f"cell-{number}"), cell))
+        cell.metadata = {k: v for k, v in cell.metadata.items() if k in ("tags", "jupyter")}
+        cell.setdefault("id", f"cell-{number}")
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+        if cell.source.strip():
+            cells.append(cell)
     name = solution.stem
+    after = _AFTER.format(name=name) + _next_lesson(solution)
     cells += [
-        _cell("markdown", _ENDING.format(name=name), "hand-in", {}),
-        _cell("code", _PROGRESS.format(name=name), "progress", {}),
-        _cell("markdown", _AFTER.format(name=name) + _next_lesson(solution), "fresh-copy", {}),
+        v4.new_markdown_cell(_ENDING.format(name=name).strip(), id="hand-in"),
+        v4.new_code_cell(_PROGRESS.format(name=name), id="progress"),
+        v4.new_markdown_cell(after.strip(), id="fresh-copy"),
     ]
-    notebook = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
+    return notebooks.as_bytes(v4.new_notebook(cells=cells, metadata=_METADATA)).decode()
 
 
 def without_solutions(source: str, is_code: bool = True) -> str:
@@ -85,17 +88,6 @@ def without_solutions(source: str, is_code: bool = True) -> str:
     if state != "END SOLUTION":
         raise ValueError("### END SOLUTION is missing.")
     return "\n".join(kept)
-
-
-def _cell(kind: str, source: str, cell_id: str, original: dict[str, Any]) -> dict[str, Any]:
-    metadata = {k: v for k, v in original.get("metadata", {}).items() if k in ("tags", "jupyter")}
-    lines = source.strip("\n").splitlines(keepends=True)
-    cell = {"cell_type": kind, "id": cell_id, "metadata": metadata, "source": lines}
-    if kind == "code":
-        cell |= {"execution_count": None, "outputs": []}  # type: ignore[dict-item]
-    elif "attachments" in original:
-        cell["attachments"] = original["attachments"]
-    return cell
 
 
 def _next_lesson(solution: Path) -> str:

@@ -1,11 +1,13 @@
+import errno
 import json
 import shutil
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from klondike_edu import fresh_copy
+from klondike_edu import fresh_copy, progress
 from klondike_edu.cli import main
 from klondike_edu.teaching.course import start
 
@@ -51,7 +53,7 @@ def test_starting_in_a_clone_leaves_its_lessons_alone(course, monkeypatch):
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["start", str(tmp_path / "file"), "--no-launch"]) == 1
-    assert "Choose a folder" in capsys.readouterr().err
+    assert "a folder that" in capsys.readouterr().err
 
 
 def test_jupyterlab_gets_the_first_notebook_our_kernel_and_unknown_options(course, monkeypatch):
@@ -90,6 +92,49 @@ def test_a_fresh_copy_goes_beside_the_broken_sheet(course, monkeypatch, here):
     assert sheet.read_text(encoding="utf-8") == "broken"
     assert sheet.with_stem("01_cards (fresh)").read_bytes() == clean
     assert sheet.with_stem("01_cards (fresh 2)").read_bytes() == clean
+
+
+def test_a_full_disk_leaves_no_part_of_a_file(tmp_path, monkeypatch, capsys):
+    full = OSError(errno.ENOSPC, "No space left")
+    monkeypatch.setattr("os.fsync", Mock(side_effect=[None, None, full]))
+    assert main(["start", str(tmp_path), "--no-launch"]) == 1
+    assert "No space left" in capsys.readouterr().err
+    files = list(filter(Path.is_file, tmp_path.rglob("*")))
+    assert [bool(json.loads(file.read_bytes())) for file in files] == [True, True]
+
+
+@pytest.mark.parametrize("size", [0, 90])
+@pytest.mark.parametrize("name", ["01_cards.ipynb", "conftest.py"])
+def test_a_file_that_was_copied_only_in_part_is_finished(course, name, size):
+    file = course / "exercises" / name
+    whole = file.read_bytes()
+    file.write_bytes(whole[:size])
+    main(["start", str(course), "--no-launch"])
+    assert file.read_bytes() == whole
+
+
+def test_work_that_was_cut_short_is_kept_and_pointed_out(course, capsys):
+    sheet = course / "exercises" / "01_cards.ipynb"
+    work = sheet.read_bytes().replace(b"Your code here", b"My work")[:-500]
+    sheet.write_bytes(work)
+    main(["start", str(course), "--no-launch"])
+    assert sheet.read_bytes() == work
+    assert "01_cards.ipynb is damaged" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("here", [".", "notebooks", "exercises"])
+def test_a_deleted_sheet_stays_in_progress_and_can_be_brought_back(course, monkeypatch, here):
+    monkeypatch.chdir(course / here)
+    sheet = course / "exercises" / "02_deck.ipynb"
+    blank, before = sheet.read_bytes(), progress()
+    sheet.unlink()
+    shown = progress()
+    assert shown.total == before.total
+    assert 'fresh_copy("02_deck")' in repr(shown)
+    assert "02_deck (missing)" in shown._repr_html_()
+    fresh_copy(2)
+    assert sheet.read_bytes() == blank
+    assert repr(progress()) == repr(before)
 
 
 def test_an_unknown_sheet_lists_the_real_ones(course, monkeypatch):

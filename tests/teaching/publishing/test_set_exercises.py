@@ -1,12 +1,15 @@
 """An instructor follows the worked example in docs/exercises.md."""
 
+import errno
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -16,6 +19,7 @@ from klondike_edu.cli import main
 from klondike_edu.teaching.publishing.handout import make_handout
 from klondike_edu.teaching.publishing.make_sheet import make_sheet
 from klondike_edu.teaching.publishing.sheet_text import without_solutions
+from klondike_edu.teaching.publishing.student_files import student_files
 from klondike_edu.teaching.runner.cells import Cell
 from klondike_edu.teaching.runner.run import run_work
 
@@ -146,17 +150,86 @@ def test_a_handout_refuses_a_sheet_with_answers_in_it():
     assert not Path("out.zip").exists()
 
 
-def test_a_handout_refuses_answers_under_another_name():
+@pytest.mark.parametrize("stray", ["week5-Copy1.ipynb", "week5.py", "draft.ipynb"])
+def test_answers_under_another_name_are_left_out_and_cannot_be_included(stray):
     work_in(make_sheet(SOLUTION))
     SHEET.rename(SHEET.with_stem("week5-Copy1"))
-    with pytest.raises(ValueError, match=r"Copy1\.ipynb has been changed"):
-        make_handout(Path(), Path("out.zip"))
-
-
-def test_a_handout_refuses_a_solution_in_a_script():
     Path("exercises/week5.py").write_text(ANSWER, encoding="utf-8")
-    with pytest.raises(ValueError, match="holds a solution"):
-        make_handout(Path(), Path("out.zip"))
+    write_solution(path=Path("exercises/draft.ipynb"))
+    assert f"exercises/{stray}" not in student_files(Path())
+    with pytest.raises(ValueError, match=r"has been changed|holds a solution"):
+        student_files(Path(), include=[Path("exercises", stray)])
+
+
+@pytest.fixture
+def extras():
+    make_sheet(SOLUTION)
+    for name in ("marks/grades.csv", "marks/feedback/a.html", "deals.csv", "data/x.txt", "data/.y"):
+        Path("exercises", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("exercises", name).write_text("1", encoding="utf-8")
+
+
+def test_a_handout_says_what_it_left_out_and_packs_it_on_request(extras, capsys):
+    assert main(["handout", "--include", "exercises/data"]) == 0
+    packed, left_out = capsys.readouterr().out.split("Left out")
+    assert left_out.splitlines()[1:3] == ["  exercises/deals.csv", "  exercises/marks"]
+    assert "--include" in left_out
+    with zipfile.ZipFile("handout.zip") as archive:
+        others = [name for name in archive.namelist() if not re.search("week5|conftest", name)]
+    assert others == ["exercises/data/x.txt"]
+    assert others[0] in packed
+
+
+@pytest.mark.parametrize(
+    ("path", "reason"),
+    [
+        ("exercises", "grading results"),
+        ("exercises/marks/feedback/a.html", "grading results"),
+        ("exercises/solutions/week5_held_back.py", "never handed out"),
+        ("exercises/typo.csv", "There is no"),
+        ("..", "There is no"),
+    ],
+)
+def test_marks_and_solutions_cannot_be_included(extras, path, reason):
+    with pytest.raises(ValueError, match=reason):
+        student_files(Path(), include=[Path(path)])
+
+
+@pytest.mark.parametrize("here", [".", "exercises"])
+@pytest.mark.parametrize("sheets", [[], ["week5"]])
+def test_a_handed_out_sheet_comes_back_after_it_is_deleted(sheets, here, monkeypatch):
+    blank = make_sheet(SOLUTION).read_bytes()
+    make_handout(Path(), Path("out.zip"), sheets)
+    shutil.unpack_archive("out.zip", "student")
+    sheet = Path("student", SHEET).absolute()
+    sheet.unlink()
+    monkeypatch.chdir(Path("student", here))
+    assert "week5.ipynb is missing" in repr(progress())
+    fresh_copy("week5")
+    assert sheet.read_bytes() == blank
+
+
+def test_a_bare_sheet_with_its_checks_has_a_fresh_copy(monkeypatch):
+    blank = make_sheet(SOLUTION).read_bytes()
+    Path("Downloads").mkdir()
+    for name in ("week5.ipynb", "week5_checks.py"):
+        shutil.copy(Path("exercises", name), "Downloads")
+    monkeypatch.chdir("Downloads")
+    work_in(Path("week5.ipynb"))
+    fresh_copy("week5")
+    assert Path("week5 (fresh).ipynb").read_bytes() == blank
+    Path("week5.ipynb").write_text("{", encoding="utf-8")
+    with pytest.raises(ValueError, match="Download it again"):
+        fresh_copy("week5")
+
+
+def test_a_full_disk_leaves_the_old_sheet_and_no_zip(monkeypatch):
+    old = make_sheet(SOLUTION).read_bytes()
+    write_solution(ANSWER.replace("How many", "Just how many"))
+    monkeypatch.setattr("os.fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    assert main(["sheet", str(SOLUTION)]) == main(["handout"]) == 1
+    assert SHEET.read_bytes() == old
+    assert not Path("handout.zip").exists()
 
 
 def test_a_handout_of_one_sheet_cannot_overwrite_the_students_other_work():
@@ -180,7 +253,8 @@ def test_a_handout_does_not_guess_between_a_clone_and_the_copy_in_it(capsys):
 
 
 def test_a_handout_refuses_a_solution_in_the_wrong_folder():
-    write_solution(path=Path("exercises/draft.ipynb"))
+    Path("notebooks").mkdir()
+    write_solution(path=Path("notebooks/draft.ipynb"))
     with pytest.raises(ValueError, match="holds a solution"):
         make_handout(Path(), Path("out.zip"))
 
