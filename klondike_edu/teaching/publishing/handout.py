@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _left_out(folder: Path, names: list[str], some_sheets: bool) -> list[str]:
-    packed = {folder / path for name in names for path in (name, *Path(name).parents)}
+    packed = {folder / path for name in names for path in (Path(name), *Path(name).parents)}
     found = {*folder.glob("notebooks/[!.]*"), *folder.glob("exercises/[!.]*")} - packed
     obvious = ("solutions", "__pycache__", *(".ipynb", "_checks.py") * some_sheets)
     return sorted(p.relative_to(folder).as_posix() for p in found if not p.name.endswith(obvious))
