@@ -3,26 +3,20 @@
 This guards against accidents. It is no sandbox: the code has all the rights of its caller.
 """
 
-import ctypes
 import linecache
-import sys
-import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import monotonic, sleep
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from klondike_edu.student_code.origins import origin
-from klondike_edu.student_code.terminal import InputCalled, Printed, no_terminal
+from klondike_edu.student_code.terminal import InputCalled, NoTerminal, Printed
+from klondike_edu.student_code.time_limit import TimeIsUp, TimeLimit
 
 __all__ = ["Line", "Mishap", "Printed", "describe_error", "guarded", "short_report", "student_line"]
 
 Result = TypeVar("Result")
-Kind = Literal["error", "loop", "input", "exit"]
-
-_TICK_SECONDS = 0.05
-_IDLE_SECONDS = 30
+Kind = Literal["error", "loop", "input", "exit", "kit"]
 
 
 @dataclass(frozen=True)
@@ -42,14 +36,17 @@ class Line:
 
 
 class Mishap(Exception):
-    """The guarded code raised, ran on and on, asked for input or tried to leave Python."""
+    """The guarded code raised, ran on and on, asked for input or tried to leave Python.
+
+    If `kind` is "kit", the fault is the kit's or the computer's, and must cost the student nothing.
+    """
 
     def __init__(self, error: BaseException) -> None:
         self.error = error
         self.line = student_line(error)
         self.kind: Kind = "error"
         self.summary = f"Your code stopped with {describe_error(error)}"
-        if isinstance(error, _TimeIsUp):
+        if isinstance(error, TimeIsUp):
             self.kind = "loop"
             self.summary = "Your code ran for too long and was stopped. Does a loop never end?"
         elif isinstance(error, InputCalled):
@@ -58,6 +55,12 @@ class Mishap(Exception):
         elif isinstance(error, SystemExit):
             self.kind = "exit"
             self.summary = "Your code called exit(), which ends Python. Use return instead."
+        elif self.line is None and _is_the_kits(error):
+            self.kind = "kit"
+            self.summary = (
+                f"The kit itself failed, not your code: {describe_error(error)}. Restart the "
+                "kernel and try again. If it fails again, tell your instructor."
+            )
         super().__init__(f"{self.summary} ({self.line})" if self.line else self.summary)
 
 
@@ -70,28 +73,34 @@ def guarded(
 ) -> Result:
     """Return action(), or raise Mishap. Exceptions in `allow` pass through as they are.
 
-    What the action prints goes to `printed`, or nowhere. The time limit needs no signals, so it
-    works on Windows and in any thread, but it can't cut short one long call into C, such as
-    time.sleep(60).
+    What the action prints goes to `printed`, or nowhere. `seconds` is work, not time on the clock:
+    a busy or slow computer gets longer. One long call into C, such as 9**9**9, can't be cut short.
+    An action that was stopped is a Mishap even if it catches that and returns, as IPython does.
 
     >>> guarded(lambda: 1 + 1)
     2
     """
-    alarm = _Alarm(seconds)
-    passing: tuple[type[BaseException], ...] = (KeyboardInterrupt, Mishap, *allow)
-    with no_terminal(printed or Printed()):
-        try:
-            try:
-                alarm.start()
-                return action()
-            finally:
-                # First, and with no call, because a call would give the alarm a way in.
-                alarm.wanted = False
-                alarm.cancel()
-        except passing:
+    limit = TimeLimit(seconds)
+    try:
+        with NoTerminal(printed or Printed()):
+            result: Result = limit.run(action)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        # A TimeIsUp that this limit didn't raise is on its way to a guard further out.
+        if limit.stop is None and isinstance(error, (Mishap, TimeIsUp, *allow)):
             raise
-        except BaseException as error:
-            raise Mishap(error) from None
+        raise Mishap(limit.stop or error) from None
+    if limit.stop:
+        raise Mishap(limit.stop)
+    return result
+
+
+def _is_the_kits(error: BaseException) -> bool:
+    """Most errors in the kit's code come from a value that a student gave it. These can't."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    in_the_guard = bool(frames) and frames[-1].f_code.co_name == "_watch"
+    return in_the_guard or isinstance(error, ImportError | OSError | SystemError)
 
 
 def student_line(error: BaseException) -> Line | None:
@@ -109,78 +118,6 @@ def short_report(error: BaseException) -> list[str]:
     """A traceback cut down to the student's line and the message."""
     line = student_line(error)
     return [*([f"At {line}"] if line else []), f"{type(error).__name__}: {error}"]
-
-
-class _TimeIsUp(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it by."""
-
-
-class _TimeIsReallyUp(_TimeIsUp):
-    """For code that caught _TimeIsUp with a bare `except:`: makes that handler raise as well."""
-
-    def __init__(self) -> None:
-        def stop(_frame: object, event: str, _arg: object) -> Any:
-            if event == "line":  # Raising at an earlier event would only reach the same handler.
-                raise _TimeIsUp
-            return stop
-
-        sys.settrace(lambda *_: None)  # Python heeds f_trace only while tracing is on.
-        for frame, _ in traceback.walk_stack(sys._getframe()):
-            if frame.f_code is guarded.__code__:
-                break
-            if origin(frame.f_code.co_filename) == "student":
-                frame.f_trace = stop
-
-
-class _Alarm:
-    """Raises _TimeIsUp in the thread that made it, again and again in case it is caught.
-
-    One watchman rings every alarm, because starting a thread takes longer than making a move.
-    """
-
-    _set: ClassVar[set["_Alarm"]] = set()
-    _lock = threading.Lock()
-    _watchman: ClassVar[threading.Thread | None] = None
-    _last_used = 0.0
-
-    def __init__(self, seconds: float) -> None:
-        self.wanted = True
-        self._target_id = ctypes.c_ulong(threading.get_ident())
-        self._due = monotonic() + seconds
-        self._error: type[_TimeIsUp] = _TimeIsUp
-        self._tracer = sys.gettrace()
-
-    def start(self) -> None:
-        with _Alarm._lock:
-            _Alarm._set.add(self)
-            _Alarm._last_used = monotonic()
-            if _Alarm._watchman is None or not _Alarm._watchman.is_alive():
-                _Alarm._watchman = threading.Thread(target=_Alarm._watch, daemon=True)
-                _Alarm._watchman.start()
-
-    def cancel(self) -> None:
-        with _Alarm._lock:
-            _Alarm._set.discard(self)
-        if sys.gettrace() is not self._tracer:
-            sys.settrace(self._tracer)
-
-    @staticmethod
-    def _watch() -> None:
-        while True:
-            sleep(_TICK_SECONDS)
-            with _Alarm._lock:
-                _Alarm._set = {alarm for alarm in _Alarm._set if alarm.wanted}
-                for alarm in _Alarm._set:
-                    alarm._ring_if_due()
-                if not _Alarm._set and monotonic() > _Alarm._last_used + _IDLE_SECONDS:
-                    _Alarm._watchman = None
-                    return
-
-    def _ring_if_due(self) -> None:
-        if monotonic() >= self._due and self.wanted:
-            error = ctypes.py_object(self._error)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(self._target_id, error)
-            self._due, self._error = monotonic() + 0.1, _TimeIsReallyUp
 
 
 def describe_error(error: BaseException) -> str:

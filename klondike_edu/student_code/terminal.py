@@ -4,12 +4,14 @@ A board handles its clicks on a thread of its own, while a cell may be running o
 """
 
 import builtins
-import contextlib
 import io
 import sys
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from typing import Any
+
+from klondike_edu.student_code import time_limit
 
 MAX_PRINTED = 2000
 
@@ -27,29 +29,34 @@ class Printed(io.StringIO):
 
 
 _guarded: dict[int, Printed] = {}  # By thread.
-_put_back = contextlib.ExitStack()
+_originals: list[tuple[object, str, object]] = []
 _lock = threading.Lock()
 
 
-@contextlib.contextmanager
-def no_terminal(printed: Printed) -> Iterator[None]:
-    """In this thread, prints go to `printed`, and input() and exit() raise."""
-    thread = threading.get_ident()
-    with _lock:
-        if not _guarded:
-            _swap_in_stand_ins()
-        outer = _guarded.get(thread)
-        _guarded[thread] = printed
-    try:
-        yield
-    finally:
+class NoTerminal:
+    """In this thread, prints go to `printed`, input() and exit() raise, and sleep() is timed.
+
+    It does without contextlib, in whose code the time limit of an outer guard could strike.
+    """
+
+    def __init__(self, printed: Printed) -> None:
+        self._printed, self._thread = printed, threading.get_ident()
+        self._outer = _guarded.get(self._thread)
+
+    def __enter__(self) -> None:
         with _lock:
-            if outer is None:
-                del _guarded[thread]
-            else:
-                _guarded[thread] = outer
             if not _guarded:
-                _put_back.close()
+                _swap_in_stand_ins()
+            _guarded[self._thread] = self._printed
+
+    def __exit__(self, *error: object) -> None:
+        with _lock:
+            if self._outer is None:
+                del _guarded[self._thread]
+            else:
+                _guarded[self._thread] = self._outer
+            while _originals and not _guarded:
+                setattr(*_originals.pop())
 
 
 def running_shell() -> Any:
@@ -63,13 +70,14 @@ def _swap_in_stand_ins() -> None:
         (sys, "stdin", io.StringIO()),  # Outside a notebook, exit() closes sys.stdin.
         (sys, "stdout", _Stream(sys.stdout)),
         (sys, "stderr", _Stream(sys.stderr)),
+        (time, "sleep", time_limit.sleep),
     ]
     # In a notebook, exit() doesn't raise: it asks the kernel to shut down.
     shell = running_shell()
     if shell is not None and hasattr(shell, "ask_exit"):
         swaps.append((shell, "ask_exit", _refusing(shell.ask_exit, SystemExit)))
     for owner, name, stand_in in swaps:
-        _put_back.callback(setattr, owner, name, getattr(owner, name))
+        _originals.append((owner, name, getattr(owner, name)))
         setattr(owner, name, stand_in)
 
 

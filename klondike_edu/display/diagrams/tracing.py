@@ -3,6 +3,8 @@
 import dis
 import inspect
 import sys
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
@@ -10,12 +12,15 @@ from typing import Any, Self
 from klondike_edu.display.diagrams.values import describe, nickname, shorten
 from klondike_edu.student_code.guard import Mishap, describe_error
 from klondike_edu.student_code.origins import functions_of, origin
+from klondike_edu.student_code.time_limit import set_tracer
 
 MAX_RECORDED = 1000
 MAX_DEPTH = 12
 # The kit's look-ups and housekeeping. Of what happens inside them, only students' code is shown.
 CHORES = {"pile", "pile_of", "piles", "copy", "as_seen", "parse", "position", "_changed"}
 RELAYS = {"Layout.refusal"}  # Only passes the question on to the move.
+
+_thread = threading.local()
 
 
 @dataclass(eq=False)
@@ -64,18 +69,21 @@ class Tracer:
         self._show_outermost = show_outermost
         self._count = 0
         self._scopes = [_Scope(None, self.calls)]
+        self._describing = False
 
     @staticmethod
     def is_running() -> bool:
-        return isinstance(getattr(sys.gettrace(), "__self__", None), Tracer)
+        return getattr(_thread, "tracing", False)
 
     def __enter__(self) -> Self:
         self._previous = sys.gettrace()  # A debugger's, perhaps.
-        sys.settrace(self._enter)
+        self._was_running, _thread.tracing = self.is_running(), True
+        set_tracer(self._enter)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         sys.settrace(self._previous)
+        _thread.tracing = self._was_running
         # An error inside the tracer, as at the end of an endless recursion, switches it off.
         error = error.error if isinstance(error, Mishap) else error
         for scope in self._scopes:
@@ -85,19 +93,20 @@ class Tracer:
 
     def _enter(self, frame: FrameType, event: str, _: object) -> Any:
         outer, code = self._scopes[-1], frame.f_code
-        if outer.sealed or self._count > MAX_RECORDED:
+        if self._describing or outer.sealed or self._count > MAX_RECORDED:
             return None
         layer = origin(code.co_filename)
         # A lambda, a comprehension or a class's body is part of the function that holds it.
         nameless = code.co_name.startswith("<") or not code.co_flags & inspect.CO_OPTIMIZED
         # A student's generator is shown once, and not each time it is resumed.
         resumed = code.co_flags & inspect.CO_GENERATOR and (frame.f_trace or layer != "student")
-        if layer == "library" or nameless or resumed or frame.f_globals.get("__trace_through__"):
+        unseen = layer in ("library", "student_code") or frame.f_globals.get("__trace_through__")
+        if unseen or nameless or resumed:
             return None
         scope = _Scope(frame, outer.calls, outer.depth, outer.chore)
-        if layer not in ("student", "model", "players", "student_code"):
+        if layer not in ("student", "model", "players"):
             scope.sealed = True
-        elif call := self._call_to_show(frame, outer, layer):
+        elif call := self._describe(self._call_to_show, frame, outer, layer):
             self._count += 1
             if self._count > MAX_RECORDED or outer.depth >= MAX_DEPTH:
                 self.complete, scope.sealed = False, True
@@ -119,8 +128,21 @@ class Tracer:
         elif event == "return":
             self._scopes.pop()
             if scope.call:
-                _finish(scope.call, frame, value, scope.error)
+                self._describe(_finish, scope.call, frame, value, scope.error)
         return self._follow
+
+    def _describe(self, function: Callable[..., Any], *args: object) -> Any:
+        """Describing runs a student's __str__, and inside a trace function no time limit holds."""
+
+        def traced() -> Any:
+            sys.settrace(sys.gettrace())  # Python 3.11 needs reminding.
+            return function(*args)
+
+        self._describing = True
+        try:
+            return sys.call_tracing(traced, ())
+        finally:
+            self._describing = False
 
     def _call_to_show(self, frame: FrameType, outer: _Scope, layer: str) -> Call | None:
         code = frame.f_code
@@ -141,8 +163,6 @@ class Tracer:
         is_method = inspect.isfunction(member) or isinstance(member, classmethod)
         is_noise = code.co_name[0] == "_" or code.co_name in CHORES or code.co_qualname in RELAYS
         if not (always or via_super or (is_method and not is_noise)):
-            return None
-        if layer != "student" and code.co_filename.endswith(("guard.py", "terminal.py")):
             return None
         written = [*map(describe, values), *(f"{k}={describe(v)}" for k, v in keywords.items())]
         is_read = owner and not is_method and not values
