@@ -15,7 +15,7 @@ from functools import reduce
 from time import monotonic
 from time import sleep as real_sleep
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, cast
 
 from klondike_edu.student_code.origins import origin
 
@@ -139,7 +139,7 @@ _lock = threading.Lock()
 def _watch() -> Callable[[], None]:
     """Have Python report each step. Returns the function that ends this."""
     if _BY_TRACING:
-        previous = sys.gettrace()
+        previous: Any = sys.gettrace()
         if not hasattr(previous, "takes_steps"):
             sys.settrace(_with_steps(previous))
         return lambda: sys.settrace(previous)
@@ -180,7 +180,7 @@ def _on_start(code: CodeType, offset: int) -> object:
 
 # Python 3.11. A step is a call of any function, or a line of a student's.
 
-_DEEP: Any = reduce(lambda inner, _: (inner,), range(30), (int,))
+_DEEP: Any = reduce(lambda inner, _: (inner,), range(30), cast(object, int))
 
 
 def _with_steps(other: TraceFunction | None) -> TraceFunction:
