@@ -1,30 +1,27 @@
-"""What the board keeps between sittings: the best scores, and the last unfinished game.
+"""What the board keeps between sittings: the best scores, and the unfinished games.
 
-Every function here raises StorageError, and changes nothing, when the home folder can't be used.
+What can't be done in the home folder raises StorageError, and changes nothing.
 """
 
 import contextlib
 import datetime
+import os
+import sys
+import uuid
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.storage.files import StorageError, home, read_document, write_document
-from klondike_edu.storage.saved_games import (
-    describe_rules,
-    load_game,
-    own_classes,
-    save_game,
-)
+from klondike_edu.storage.saved_games import describe_rules, load_game, own_classes, save_game
 
 KIND = "score table"
 VERSION = 1
 KEPT = 50  # For each set of rules: this many best scores, and this many best times.
+UNFINISHED_KEPT = 20
 LOCK_SECONDS = 5
 
 
@@ -53,39 +50,73 @@ def best_times(rules: Rules) -> list[Win]:
 
 
 def record_win(game: Game) -> Win | None:
-    """Enter a won game in the score table, and return its entry if it is one that counts."""
+    """Enter a won game, if it is one that counts. A deal stands once, with its best win."""
     if game.deal is None or not game.won or not is_ordinary(game) or game.helped:
         return None
     today = datetime.date.today().isoformat()
     win = Win(game.score, round(game.elapsed, 2), game.move_count, game.deal, today)
-    with _locked():
+    with _in_home(), _lock():
         table = _read_table()
-        wins = [*table.get(_key(game.rules), []), win]
-        best = {*sorted(wins, key=_by_score)[:KEPT], *sorted(wins, key=_by_time)[:KEPT]}
+        wins = sorted([*table.get(_key(game.rules), []), win], key=_by_score)
+        rivals = [entry for entry in wins if entry.deal == win.deal]
+        if len(rivals) > 1:
+            wins.remove(rivals[1] if rivals[0] is win else win)
+        best = {*wins[:KEPT], *sorted(wins, key=_by_time)[:KEPT]}
         table[_key(game.rules)] = [entry for entry in wins if entry in best]
         rows = {key: [asdict(entry) for entry in entries] for key, entries in table.items()}
         write_document(_scores_path(), KIND, VERSION, {"wins": rows})
     return win
 
 
-def remember_game(game: Game) -> None:
-    """Keep this game to resume, if it is under way. Winning it leaves nothing to resume."""
-    if not is_ordinary(game) or not (game.move_count or game.undone):
-        return
-    with _locked():
-        if not game.won:
-            save_game(game, _last_game_path())
-        elif (last := last_game()) and (last.deal, last.rules) == (game.deal, game.rules):
-            _last_game_path().unlink()
+def new_place() -> Path:
+    """A file for one unfinished game. Each has its own, so that none overwrites another."""
+    return home() / f"last-game-{uuid.uuid4().hex[:12]}.json"
 
 
-def last_game() -> Game | None:
-    """The game to resume, paused."""
-    if not _exists(_last_game_path()):
-        return None
-    game = load_game(_last_game_path())
-    game.pause()
-    return game
+def unfinished() -> list[Path]:
+    """The files of the unfinished games, the last played first."""
+    played_at = {}
+    with contextlib.suppress(OSError):
+        for place in home().glob("last-game*.json"):
+            with contextlib.suppress(OSError):  # Another board has just taken it.
+                played_at[place] = place.stat().st_mtime_ns
+    return sorted(played_at, key=played_at.__getitem__, reverse=True)
+
+
+def remember_game(game: Game, place: Path) -> None:
+    with _in_home():
+        place.parent.mkdir(parents=True, exist_ok=True)
+        save_game(game, place)
+    for old in [other for other in unfinished() if other != place][UNFINISHED_KEPT - 1 :]:
+        forget_game(old)
+
+
+def remember_time(game: Game, place: Path) -> None:
+    """Only the clock has moved. The game keeps its rank, and isn't put back if it was taken."""
+    with contextlib.suppress(OSError):
+        before = place.stat()
+        save_game(game, place)
+        os.utime(place, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def forget_game(place: Path) -> None:
+    with contextlib.suppress(OSError):  # It is gone already, or else listed a while longer.
+        place.unlink()
+
+
+def recall_game(place: Path) -> Game:
+    """A file that can't be read is moved aside, so that it is neither lost nor met again."""
+    with _in_home():
+        if not place.exists():
+            raise StorageError("Another board has taken that game up. Settings lists the rest.")
+        try:
+            return load_game(place, way_out="")
+        except StorageError as error:
+            aside = place.rename(place.with_name(f"unreadable-{uuid.uuid4().hex[:12]}.json"))
+            raise StorageError(
+                f"An unfinished game can't be resumed. {str(error).strip()} The file is kept as "
+                f"{aside}. Your other games are safe."
+            ) from None
 
 
 def _by_score(win: Win) -> tuple[int, float]:
@@ -104,21 +135,11 @@ def _scores_path() -> Path:
     return home() / "scores.json"
 
 
-def _last_game_path() -> Path:
-    return home() / "last-game.json"
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError as error:
-        raise StorageError(f"Can't look in {path.parent}: {error.strerror}.") from None
-
-
 def _read_table() -> dict[str, list[Win]]:
     path = _scores_path()
-    if not _exists(path):
-        return {}
+    with _in_home():
+        if not path.exists():
+            return {}
     document = read_document(path, KIND, VERSION, f"Move it out of {home()} to start anew.")
     try:
         return {key: [_read_win(row) for row in rows] for key, rows in document["wins"].items()}
@@ -133,16 +154,23 @@ def _read_win(row: dict[str, Any]) -> Win:
     return Win(int(row["score"]), row["seconds"], int(row["moves"]), int(row["deal"]), date)
 
 
-@contextlib.contextmanager
-def _locked() -> Iterator[None]:
+def _lock() -> contextlib.AbstractContextManager[object]:
     """Take turns with other kernels, so that two wins at once are both kept."""
+    home().mkdir(parents=True, exist_ok=True)
+    if sys.platform == "emscripten":  # A browser has no locks, and the import would warn of it.
+        return contextlib.nullcontext()
+    from filelock import FileLock
+
+    return FileLock(home() / "records.lock", timeout=LOCK_SECONDS)
+
+
+@contextlib.contextmanager
+def _in_home() -> Iterator[None]:
     try:
-        home().mkdir(parents=True, exist_ok=True)
-        with FileLock(home() / "records.lock", timeout=LOCK_SECONDS):
-            yield
-    except Timeout:
+        yield
+    except TimeoutError:
         raise StorageError(f"Another program is holding {home()}. Try again later.") from None
     except OSError as error:
         raise StorageError(
-            f"Can't write in {home()}: {error.strerror}. Set KLONDIKE_EDU_HOME to another folder."
+            f"Can't use {home()}: {error.strerror}. Set KLONDIKE_EDU_HOME to another folder."
         ) from None

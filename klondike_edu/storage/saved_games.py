@@ -4,12 +4,14 @@ So a loaded game is legal and has its whole undo history, and nothing in a file 
 """
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from klondike_edu.model.game import Game, Now
+from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
 from klondike_edu.storage.files import StorageError, read_document, write_document
@@ -48,9 +50,8 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 
 def save_game(game: Game, path: str | PathLike[str]) -> None:
-    """Save a game. A file that is something else, a notebook say, is never overwritten."""
     target = _as_path(path)
-    _refuse_to_overwrite_other_files(target)
+    require_replaceable(target)
     moves, undone = game.history, game.undone
     if len(moves) + len(undone) > MAX_MOVES:
         raise StorageError(f"This game is too long to save: the limit is {MAX_MOVES:,} moves.")
@@ -69,18 +70,45 @@ def save_game(game: Game, path: str | PathLike[str]) -> None:
 
 
 def load_game(
-    path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
+    path: str | PathLike[str],
+    rules: Rules | None = None,
+    now: Now = time.monotonic,
+    way_out: str = "Try another file.",
 ) -> Game:
     source = _as_path(path)
-    document = read_document(source, KIND, VERSION)
+    document = read_document(source, KIND, VERSION, way_out)
     try:
         game = _start(document, _rules(document, rules), now)
-        _replay(game, _field(document, "moves", list), _field(document, "undone", list))
-        _set_clock(game, _field(document, "seconds", int, float), _field(document, "paused", bool))
+        moves, undone = _field(document, "moves", list), _field(document, "undone", list)
+        if len(moves) + len(undone) > MAX_MOVES:
+            raise ValueError(f"It has more than {MAX_MOVES:,} moves, which is the limit.")
+        seconds = _field(document, "seconds", int, float)
+        if not 0 <= seconds <= MAX_SECONDS:
+            raise ValueError('Its "seconds" is damaged.')
         game.helped = _field(document, "helped", bool)
-        return game
+        return play_again(game, moves, undone, seconds, _field(document, "paused", bool))
     except ValueError as error:
-        raise StorageError(f"Can't load {source.name}. {error}") from error
+        raise StorageError(f"Can't load {source.name}. {error} {way_out}".strip()) from error
+
+
+def play_again(
+    game: Game, moves: Sequence[Move], undone: Sequence[Move], seconds: float, paused: bool
+) -> Game:
+    """Bring a game that is at its start to where it was."""
+    game.clock.reset(seconds)  # Already, because observers hear of each move.
+    for number, move in enumerate([*moves, *undone], start=1):
+        try:
+            game.move(move if isinstance(move, Move) else str(move)[:40])
+        except IllegalMove as error:
+            raise ValueError(f"Move {number}, {str(move)[:40]!r}, is illegal: {error}") from error
+    for _ in undone:
+        game.undo()
+    game.clock.reset(seconds)
+    if paused:
+        game.pause()
+    else:
+        game.resume()  # Starts the clock if the game is under way.
+    return game
 
 
 def _scoring_name(rules: Rules) -> str | None:
@@ -94,7 +122,8 @@ def _as_path(path: str | PathLike[str]) -> Path:
     return Path(path).expanduser()
 
 
-def _refuse_to_overwrite_other_files(path: Path) -> None:
+def require_replaceable(path: Path) -> None:
+    """Only a saved game may be overwritten, and never a notebook, say."""
     try:
         if path.stat().st_size > 0:
             read_document(path, KIND, VERSION)
@@ -109,7 +138,7 @@ def _refuse_to_overwrite_other_files(path: Path) -> None:
 
 def _field(document: dict[str, Any], name: str, *types: type) -> Any:
     if name not in document or type(document[name]) not in types:
-        raise ValueError(f'Its "{name}" is missing or damaged. Try another copy of the file.')
+        raise ValueError(f'Its "{name}" is missing or damaged.')
     return document[name]
 
 
@@ -141,25 +170,3 @@ def _start(document: dict[str, Any], rules: Rules, now: Now) -> Game:
     if deal is None:
         return Game.from_position(_field(document, "position", str), rules, now)
     return Game(deal, rules, now)
-
-
-def _replay(game: Game, moves: list[Any], undone: list[Any]) -> None:
-    if len(moves) + len(undone) > MAX_MOVES:
-        raise ValueError(f"It has more than {MAX_MOVES:,} moves, which is the limit.")
-    for number, move in enumerate(moves + undone, start=1):
-        try:
-            game.move(str(move)[:40])
-        except ValueError as error:
-            raise ValueError(f"Move {number}, {str(move)[:40]!r}, is illegal: {error}") from error
-    for _ in undone:
-        game.undo()
-
-
-def _set_clock(game: Game, seconds: float, paused: bool) -> None:
-    if not 0 <= seconds <= MAX_SECONDS:
-        raise ValueError('Its "seconds" is damaged. Try another copy of the file.')
-    game.clock.reset(seconds)
-    if paused:
-        game.pause()
-    else:
-        game.resume()  # Starts the clock if the game is under way.

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -5,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from klondike_edu import Game, Rules, StandardScoring, TablePile
+from klondike_edu import Game, Rules, StandardScoring
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
 
@@ -18,9 +19,11 @@ def home(tmp_path, monkeypatch):
     return tmp_path
 
 
-def won(seconds=100):
+def won(seconds=100, deal=None):
+    """A won game, passed off as a deal of its own unless one is given."""
     game = Game.load(DATA / "won-game.json")
     game.clock.reset(seconds)
+    game.deal = deal or seconds
     return game
 
 
@@ -44,6 +47,18 @@ def test_a_table_in_format_1_opens(home):
     assert [win.seconds for win in records.best_times(Rules())] == [50, 100]
 
 
+def test_a_deal_stands_once_with_its_best_win():
+    for seconds in (200, 100, 100, 300):
+        records.record_win(won(seconds, deal=1))
+    assert [win.seconds for win in records.best_times(Rules())] == [100]
+
+
+def test_a_browser_keeps_scores_without_the_lock(monkeypatch):
+    monkeypatch.setitem(sys.modules, "filelock", None)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    assert [records.record_win(won())] == records.best_scores(Rules())
+
+
 def test_only_the_best_wins_are_kept(monkeypatch):
     monkeypatch.setattr(records, "KEPT", 2)
     for seconds in (300, 100, 200):
@@ -54,16 +69,16 @@ def test_only_the_best_wins_are_kept(monkeypatch):
 def test_kernels_finishing_at_once_lose_no_score():
     code = (
         "import sys; from klondike_edu import Game; from klondike_edu.storage import records\n"
-        "game = Game.load(sys.argv[1]); print(flush=True); input()\n"
-        "for _ in range(10): records.record_win(game)"
+        "game = Game.load(sys.argv[1]); print(flush=True); first = int(input())\n"
+        "for game.deal in range(first, first + 10): records.record_win(game)"
     )
     command = [sys.executable, "-c", code, DATA / "won-game.json"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:
         for kernel in (one, other):
             kernel.stdout.readline()
-        for kernel in (one, other):
-            kernel.stdin.write(b"\n")
+        for kernel, first_deal in ((one, b"1\n"), (other, b"11\n")):
+            kernel.stdin.write(first_deal)
             kernel.stdin.flush()
     assert len(records.best_scores(Rules())) == 20
 
@@ -91,24 +106,21 @@ def test_a_home_that_cannot_be_written_says_how_to_choose_another(home, monkeypa
         records.record_win(won())
 
 
-def test_the_game_to_resume_comes_back_paused_with_its_help_mark():
-    helped = started(Game(5))
-    helped.helped = True
-    records.remember_game(helped)
-    game = records.last_game()
-    assert (game.deal, game.move_count, game.paused, game.helped) == (5, 1, True, True)
+def test_a_last_game_in_format_1_is_among_the_unfinished(home):
+    shutil.copy(DATA / "saved-game-v1.json", home / "last-game.json")
+    (game,) = map(records.recall_game, records.unfinished())
+    assert (game.deal, game.move_count, len(game.undone), game.elapsed) == (1, 2, 1, 12.5)
 
 
-def test_variants_puzzles_and_untouched_deals_never_replace_the_game_to_resume():
-    class MyPile(TablePile):
-        pass
-
-    records.remember_game(started(Game(5)))
-    records.remember_game(started(Game(6, Rules(table_pile=MyPile))))
-    records.remember_game(started(Game.from_position("deck: AS")))
-    records.remember_game(Game(7))
-    records.remember_game(won())
-    assert records.last_game().deal == 5
+def test_only_the_last_played_games_are_kept_and_a_ticking_clock_is_not_play(monkeypatch):
+    monkeypatch.setattr(records, "UNFINISHED_KEPT", 2)
+    places = [records.new_place() for _ in range(3)]
+    for deal, place in enumerate(places, start=1):
+        records.remember_game(started(Game(deal)), place)
+        os.utime(place, (deal, deal))
+    for deal in (1, 2):
+        records.remember_time(started(Game(deal)), places[deal - 1])
+    assert [records.recall_game(place).deal for place in records.unfinished()] == [3, 2]
 
 
 def test_a_helped_game_stays_out_of_the_best_scores():
@@ -120,16 +132,6 @@ def test_a_helped_game_stays_out_of_the_best_scores():
 def test_a_puzzle_stays_out_of_the_best_scores():
     assert records.record_win(Game.from_position("spades: AS")) is None
     assert records.best_scores(Rules()) == []
-
-
-def test_a_game_that_is_won_is_no_longer_offered():
-    game = won()
-    game.undo()
-    records.remember_game(game)
-    assert records.last_game() is not None
-    game.redo()
-    records.remember_game(game)
-    assert records.last_game() is None
 
 
 def test_a_damaged_table_says_where_it_is(home):

@@ -5,8 +5,9 @@ import contextlib
 from klondike_edu.display.board import dealing, scene, watching
 from klondike_edu.display.board.finishing import finishing_moves
 from klondike_edu.display.board.session import Action, Message, Session
+from klondike_edu.display.board.show import Line, Show
 from klondike_edu.model.game import Game
-from klondike_edu.model.moves import IllegalMove, Redeal
+from klondike_edu.model.moves import IllegalMove, Move, Redeal, Transfer
 from klondike_edu.players.hints import hint
 from klondike_edu.players.solver import last_winnable, solve
 from klondike_edu.student_code.guard import Mishap
@@ -18,6 +19,13 @@ FINISH_SPEED = 14
 def give_hint(session: Session) -> None:
     game = _require_play(session)
     game.helped = True
+    line = session.winning_line
+    if line and line.holds(game):
+        move = line.next_move(game)
+        if move is None:  # The solver had no time left to find the way from here.
+            return can_i_win(session)
+        text = f"Next on the solver's winning line: {_in_words(move)}."
+        return session.tell(Message(text, lit=scene.highlight(move, game)))
     advice = session.net.ask(lambda: hint(game))
     if advice is None:
         session.say("No hint: no useful move is in sight. Try Undo, or “Can I still win?”")
@@ -34,7 +42,8 @@ def can_i_win(session: Session, watch: bool = False) -> None:
         return session.say(f"The solver can't tell. {solution.reason}")
     game.helped = True
     if solution.verdict == "winnable":
-        show = watching.line_show("The solver", game, solution.moves)
+        session.winning_line = Line(game, solution.moves)
+        show = Show("The solver", session.winning_line.next_move)
         if watch:
             return watching.start(session, show)
         text = f"Yes, this game can still be won. The solver sees a way in {len(solution.moves)}"
@@ -58,8 +67,10 @@ def go_back(session: Session) -> None:
     game.helped = True
     for _ in range(count):
         session.change(game.undo)
+    session.winning_line = Line(game, solve(game, 2 * SOLVER_SECONDS).moves)
     session.clear()
-    session.say(f"Went back {count} move{'s' * (count != 1)}. From here you can win.", "good")
+    text = f"Went back {count} move{'s' * (count != 1)}. From here you can win: Hint shows how."
+    session.say(text, "good")
 
 
 def look_ahead(session: Session) -> None:
@@ -91,17 +102,18 @@ def finish(session: Session) -> None:
     moves = session.net.ask(lambda: finishing_moves(game))
     if not moves:
         raise IllegalMove("It is too early to finish: there are still choices to make.")
-    show = watching.line_show("The finish", game, moves)
-    show.speed, show.controls = FINISH_SPEED, False
-    watching.start(session, show)
+    next_move = Line(game, moves).next_move
+    watching.start(session, Show("The finish", next_move, speed=FINISH_SPEED, controls=False))
+
+
+def _in_words(move: Move) -> str:
+    return f"move {move.card} to {move.target}" if isinstance(move, Transfer) else str(move)
 
 
 def _require_play(session: Session) -> Game:
-    if session.show and session.show.original:
-        raise IllegalMove("This is a replay. Press Stop to go back to your game.")
-    if session.game.paused:
+    game = watching.take_over(session)
+    if game.paused:
         raise IllegalMove("The game is paused. Resume it to play on.")
-    if session.game.won:
+    if game.won:
         raise IllegalMove("The game is already won.")
-    watching.hold(session)
-    return session.game
+    return game

@@ -1,18 +1,20 @@
-"""Putting another game on the board. None of these loses a game in progress without a way back."""
+"""Putting another game on the board. The one that was there is always put away first."""
 
-from functools import partial
+import os
 from pathlib import Path
+from typing import Any
 
 from klondike_edu.display.board import watching
-from klondike_edu.display.board.keeper import clock_text, save_all
-from klondike_edu.display.board.safety import STUDENT_SECONDS
-from klondike_edu.display.board.session import Action, Session
+from klondike_edu.display.board.copies import imitate
+from klondike_edu.display.board.keeper import Kept, is_unfinished, recall, summary
+from klondike_edu.display.board.safety import LOADING_SECONDS, STUDENT_SECONDS
+from klondike_edu.display.board.session import Action, Message, Session
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.players.solver import winnable_deal
-from klondike_edu.storage import records, saved_games
+from klondike_edu.storage import saved_games
 from klondike_edu.storage.files import StorageError
-from klondike_edu.student_code.guard import guarded
+from klondike_edu.student_code.guard import Mishap, guarded
 
 WINNABLE_SECONDS = 8.0
 
@@ -41,43 +43,31 @@ def deal_game(deal: int | None, rules: Rules) -> Game:
 
 
 def restart(session: Session) -> None:
-    game = session.game
     watching.hold(session)
-    moves, seconds = game.history, game.elapsed
-    in_progress = _in_progress(game)
-    session.change(game.restart)
+    if not session.replaying:
+        _put_away(session, "Back to where I was")
     session.mark_dealt()
-
-    def take_back() -> None:
-        for move in moves:
-            session.change(partial(game.move, move))
-        game.clock.reset(seconds)
-        game.resume()
-
-    if in_progress:
-        session.say("Back at the start.", offers={"Back to where I was": take_back})
+    session.change(session.game.restart)
 
 
-def change_rules(session: Session, rules: Rules) -> None:
-    """Use these rules from the next deal on, or at once if no game is in progress."""
-    if session.show and session.show.original:
+def change_rule(session: Session, name: str, value: Any) -> None:
+    """Use this rule from the next deal on, or at once if no game is in progress."""
+    if session.replaying:
         watching.stop(session)
-    session.next_rules = rules
-    game = session.game
+    session.chosen[name] = value
 
     def deal_again() -> None:
+        game, rules = session.game, session.next_rules
         if game.deal is None:
-            again = session.net.ask(lambda: Game.from_position(game.start_position, rules))
-            return _switch(session, again)
-        if session.winnable_only:
-            return new_game(session)
-        _switch(session, deal_game(game.deal, rules))
-        if game.helped:
-            session.game.helped = True  # These are the same cards.
+            _switch(
+                session, session.net.ask(lambda: Game.from_position(game.start_position, rules))
+            )
+        else:
+            new_game(session, None if session.winnable_only else game.deal)
 
-    if rules == game.rules:
+    if session.next_rules == session.game.rules:
         session.clear()
-    elif _in_progress(game):
+    elif is_unfinished(session.game):
         offers: dict[str, Action] = {"Deal again now": deal_again, "Play on": session.clear}
         session.say("This game keeps its rules. The new ones start with the next.", offers=offers)
     else:
@@ -86,13 +76,13 @@ def change_rules(session: Session, rules: Rules) -> None:
 
 def save(session: Session, name: str) -> None:
     path = _path(name)
-    game = session.show.original or session.game if session.show else session.game
+    saved_games.require_replaceable(path)
 
     def write() -> None:
-        saved_games.save_game(game, path)
+        saved_games.save_game(session.keeper.game, path)
         session.say(f"Saved as {path}.", "good")
 
-    if path.exists():
+    if path.exists() and os.access(path.parent, os.W_OK):  # Ask only if yes would work.
         offers: dict[str, Action] = {"Replace it": write, "Cancel": session.clear}
         session.say(f"There is already a file {path}. Replace it?", offers=offers)
     else:
@@ -100,7 +90,7 @@ def save(session: Session, name: str) -> None:
 
 
 def load(session: Session, name: str) -> None:
-    path, rules = _path(name), session.game.rules
+    path, rules = _path(name), session.next_rules
 
     def read() -> Game:
         try:
@@ -110,48 +100,69 @@ def load(session: Session, name: str) -> None:
                 raise
             return saved_games.load_game(path, rules)  # It may need this board's classes.
 
-    game = guarded(read, 10 * STUDENT_SECONDS, allow=(StorageError,))
+    game = guarded(read, LOADING_SECONDS, allow=(StorageError,))
     _switch(session, game, f"Loaded {path}.")
 
 
 def offer_to_resume(session: Session, deal: int | None = None) -> None:
     """Offer the last unfinished game, unless it is not of the deal that was asked for."""
-    save_all()
-    try:
-        game = records.last_game()
-    except StorageError as error:
-        return session.say(f"Your last game can't be resumed. {error}")
-    if game is None or deal not in (None, game.deal):
+    others = unfinished_games(session, most=1)
+    if not others or deal not in (None, others[0][1].deal):
         return
+    kept, game = others[0]
 
-    def resume() -> None:
-        _switch(session, game)
-        game.resume()
+    def decline() -> None:
+        session.reminder = Message()
+        session.say("Settings lists it, should you change your mind.")
 
-    progress = f"deal {game.deal}, move {game.move_count}, {clock_text(game.elapsed)}"
-    offers: dict[str, Action] = {"Resume it": resume, "No thanks": session.clear}
-    session.say(f"You have an unfinished game ({progress}).", offers=offers)
+    offers: dict[str, Action] = {"Resume it": lambda: resume(session, kept), "No thanks": decline}
+    session.reminder = Message(f"You have an unfinished game ({summary(game)}).", offers=offers)
+    if (said := session.message).text:
+        session.say(f"{said.text} {session.reminder.text}", said.tone, offers)
+
+
+def unfinished_games(session: Session, most: int | None = None) -> list[tuple[Kept, Game]]:
+    games: list[tuple[Kept, Game]] = []
+    for kept in session.keeper.others():
+        try:
+            games.append((kept, recall(kept)))
+        except StorageError as error:
+            session.say(str(error), "fault")
+        if len(games) == most:
+            break
+    return games
+
+
+def resume(session: Session, kept: Kept) -> None:
+    session.reminder = Message()
+    game = recall(kept)
+    game.resume()
+    _switch(session, game)
+    session.keeper.taken_up(kept)
+
+
+def _put_away(session: Session, label: str) -> None:
+    """With nothing to put away, as at the second click of two, the last offer stands."""
+    if (kept := session.keeper.put_away()) is not None:
+        offers: dict[str, Action] = {label: lambda: resume(session, kept)}
+        session.reminder = Message("The game that you left is kept in Settings.", offers=offers)
 
 
 def _switch(session: Session, game: Game, remark: str = "") -> None:
+    """The board's Game object takes on the new game, so that a student's widgets follow it."""
     watching.stop(session)
+    _put_away(session, "Back to the last game")
     old = session.game
-    session.replace_game(game)
-    session.next_rules = game.rules
-    old.clock.stop()
-
-    def go_back() -> None:
-        _switch(session, old)
-        old.resume()
-
-    if _in_progress(old):
-        session.say(remark or "A new game.", offers={"Back to the last game": go_back})
-    else:
-        session.say(remark)
-
-
-def _in_progress(game: Game) -> bool:
-    return bool(game.move_count or game.undone) and not game.won
+    game.helped |= old.helped and old.start_position == game.start_position  # The same cards.
+    try:
+        with session.recording():
+            session.replace_game(lambda: guarded(lambda: imitate(old, game), STUDENT_SECONDS))
+    except Mishap as mishap:  # An observer's fault mustn't keep the game from the player.
+        session.replace_game(lambda: game)
+        remark = str(mishap) if mishap.line else remark
+    session.keeper.game = session.game
+    if remark:
+        session.say(remark, offers=session.reminder.offers)
 
 
 def _path(name: str) -> Path:

@@ -38,7 +38,10 @@ def handle(session: Session, request: Data) -> None:
         case {"do": "finish"}:
             advice.finish(session)
         case {"do": "settle"}:
+            session.save()
             advice.look_ahead(session)
+        case {"do": "look"}:
+            session.save()
         # Every view of a board runs its own timer, and only the first to ring may count.
         case {"do": "step", "revision": session.revision} if session.show and session.show.playing:
             watching.step(session)
@@ -63,10 +66,7 @@ def toggle_pause(session: Session) -> None:
 
 
 def _play(session: Session, move: Move) -> None:
-    if session.show and session.show.original:
-        raise IllegalMove("This is a replay. Press Stop to go back to your game.")
-    watching.hold(session)
-    game = session.game
+    game = watching.take_over(session)
     session.change(lambda: game.move(move))
 
 

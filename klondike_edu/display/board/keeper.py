@@ -1,18 +1,87 @@
-"""Keeps the best scores and the game to resume. When it can't, it says so once and play goes on."""
+"""Keeps the unfinished games and the best scores. When it can't, it says so and play goes on."""
 
-import atexit
-import threading
-from weakref import WeakSet
+from pathlib import Path
 
+from klondike_edu.display.board.copies import imitate, start_of
+from klondike_edu.display.board.safety import LOADING_SECONDS
 from klondike_edu.model.game import Game
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
+from klondike_edu.student_code.guard import guarded
 
-SAVE_AFTER_SECONDS = 1.0
+Kept = Path | Game  # A game's file, or a copy of one that can't have a file.
 
-# These are about games, whichever board shows them.
-COUNTED: WeakSet[Game] = WeakSet()  # Won, and the win has had its turn in the score table.
-EXHIBITS: WeakSet[Game] = WeakSet()  # There to be watched, and nobody's game to resume.
+
+class Keeper:
+    """A game has a file of its own until it is won, so the next game can't overwrite it."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.exhibit = False  # A game that was dealt only to be watched gets no file.
+        self.problem: str | None = None  # None until there is one, and "" once it has been told.
+        self._place = records.new_place()
+        self._saved: object = _progress(game)
+        self._copies: list[Game] = []
+
+    def save(self, clock_too: bool = True) -> bool:
+        """Bring the game's file up to date, and tell whether that worked."""
+        game, progress = self.game, _progress(self.game)
+        if self.exhibit or not records.is_ordinary(game):
+            return False
+        if not (game.won or is_unfinished(game)):
+            self._place = records.new_place()  # A cell may have restarted it.
+        for place in (self._place, records.new_place()):  # The first may be damaged or held open.
+            try:
+                if not is_unfinished(game):
+                    records.forget_game(place)
+                elif progress != self._saved:
+                    records.remember_game(game, place)
+                elif clock_too and game.clock.running:
+                    records.remember_time(game, place)
+            except StorageError as error:
+                self._saved, reason = None, str(error)
+            else:
+                self._saved, self._place = progress, place
+                return True
+        if self.problem is None:
+            self.problem = f"You can play on, but not resume this game later. {reason}"
+        return False
+
+    def put_away(self) -> Kept | None:
+        """The game is about to leave the board. If it is unfinished, this is the way back."""
+        game, self._saved = self.game, None
+        saved = self.save()
+        kept: Kept = self._place
+        if not saved and is_unfinished(game):
+            kept = guarded(lambda: imitate(start_of(game), game), LOADING_SECONDS)
+            kept.clock.stop()
+            self._copies = [kept, *self._copies][: records.UNFINISHED_KEPT]
+        self._place, self._saved, self.exhibit = records.new_place(), None, False
+        return kept if is_unfinished(game) else None
+
+    def others(self) -> list[Kept]:
+        """The unfinished games, apart from the one on this board."""
+        return [*self._copies, *(place for place in records.unfinished() if place != self._place)]
+
+    def taken_up(self, kept: Kept) -> None:
+        """It is on the board now. Its file is a new one, as another board may write to the old."""
+        if isinstance(kept, Game):
+            self._copies = [copy for copy in self._copies if copy is not kept]
+        elif self.save():
+            records.forget_game(kept)
+
+
+def recall(kept: Kept) -> Game:
+    return kept if isinstance(kept, Game) else records.recall_game(kept)
+
+
+def is_unfinished(game: Game) -> bool:
+    return bool(game.move_count or game.undone) and not game.won
+
+
+def summary(game: Game) -> str:
+    start = f"deal {game.deal}" if game.deal else "a puzzle"
+    return f"{start}, move {game.move_count}, {clock_text(game.elapsed)}"
 
 
 def clock_text(seconds: float) -> str:
@@ -27,12 +96,11 @@ def clock_text(seconds: float) -> str:
 
 
 def count_win(game: Game) -> str:
-    """Enter a win in the score table, once only, and say how it did."""
-    if game in COUNTED or not records.is_ordinary(game):
+    """Enter a win in the score table, and say how it did."""
+    if not records.is_ordinary(game):
         return ""
-    COUNTED.add(game)
     if game.helped:
-        return "A game with help, or won twice, stays out of the best scores."
+        return "A game with help stays out of the best scores."
     try:
         win = records.record_win(game)
         scores, times = records.best_scores(game.rules), records.best_times(game.rules)
@@ -44,55 +112,9 @@ def count_win(game: Game) -> str:
     return f"Your best score under these rules is {scores[0].score:,}." if scores else ""
 
 
-def uncount_win(game: Game) -> None:
-    """The game is won no longer. After a restart it may score again, but not after an undo."""
-    if game in COUNTED:
-        COUNTED.remove(game)
-        if game.move_count:
-            game.helped = True
-
-
-class Autosave:
-    """Saves the game to resume a moment after it changes, so that no move waits for the disk."""
-
-    def __init__(self) -> None:
-        self._waiting: Game | None = None
-        self._saving = threading.Lock()
-        self._problem: str | None = None  # None until there is one, and "" once it has been told.
-
-    def soon(self, game: Game) -> None:
-        if game is self._waiting or game in EXHIBITS or not records.is_ordinary(game):
-            return
-        if self._waiting is not None:
-            self.now()
-        self._waiting = game
-        _UNSAVED.add(self)
-        timer = threading.Timer(SAVE_AFTER_SECONDS, self.now)
-        timer.daemon = True
-        timer.start()
-
-    def now(self) -> None:
-        with self._saving:
-            _UNSAVED.discard(self)
-            game, self._waiting = self._waiting, None
-            try:
-                if game is not None:
-                    records.remember_game(game)
-            except StorageError as error:
-                if self._problem is None:
-                    self._problem = f"You can play on, but not resume this game later. {error}"
-
-    def take_problem(self) -> str:
-        problem = self._problem or ""
-        if problem:
-            self._problem = ""
-        return problem
-
-
-_UNSAVED: set[Autosave] = set()
-
-
-@atexit.register  # The kernel may be shut down before a timer rings.
 def save_all() -> None:
-    for autosave in list(_UNSAVED):
-        autosave.now()
+    """Nothing to do: each board saves its own game. benchmarks/board.py still calls this."""
+
+
+def _progress(game: Game) -> object:
+    return game.deal, game.rules, game.history, game.undone, game.paused, game.helped

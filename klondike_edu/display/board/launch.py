@@ -9,7 +9,6 @@ from IPython.display import display
 
 from klondike_edu.display.board import dealing, watching
 from klondike_edu.display.board.board import Board
-from klondike_edu.display.board.keeper import EXHIBITS
 from klondike_edu.display.board.safety import explain
 from klondike_edu.display.board.session import Session
 from klondike_edu.model.game import Game
@@ -60,11 +59,11 @@ def play(
                 number, remark = dealing.find_winnable(rules)
             game = dealing.deal_game(number, rules)
         session = Session(game)
+        session.chosen |= settings
         session.winnable_only = bool(winnable)
         session.say(remark)
         if player is not None:
-            if fresh:
-                EXHIBITS.add(game)
+            session.keeper.exhibit = fresh
             watching.watch_player(session, player)
         elif fresh and is_ordinary(game) and not xray:
             dealing.offer_to_resume(session, deal)

@@ -1,6 +1,5 @@
 """What unfolds from the toolbar: the settings, the best scores, and whom to watch."""
 
-from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -10,7 +9,7 @@ import ipywidgets as widgets
 
 from klondike_edu.display.board import advice, dealing, watching
 from klondike_edu.display.board.controls import box, button
-from klondike_edu.display.board.keeper import clock_text
+from klondike_edu.display.board.keeper import clock_text, summary
 from klondike_edu.display.board.session import Action, Session
 from klondike_edu.display.board.table import Table
 from klondike_edu.model.rules import Rules
@@ -30,9 +29,7 @@ class Panels:
     def __init__(self, session: Session, table: Table, player: Player | None) -> None:
         self._session, self._table, self._player = session, table, player
         self._open: str | None = None
-        self._rules_shown = session.next_rules
-        self._deal_shown = session.game.deal
-        self._deal_field: widgets.Text | None = None
+        self._dealt_at = session.dealt_at
         self._file_name = "my-game.json"
         self.widget = box("panel")
 
@@ -43,17 +40,13 @@ class Panels:
         self._show(None)
 
     def refresh(self) -> None:
-        if self._open and self._rules_shown != self._session.next_rules:
+        if self._open and self._dealt_at != self._session.dealt_at:
             self._show(self._open)
-        deal = self._session.game.deal
-        if self._open == "Settings" and self._deal_field and deal != self._deal_shown:
-            self._deal_field.value = str(deal or "")
-        self._deal_shown = deal
 
     def _show(self, name: str | None) -> None:
         builders = {"Settings": self._settings, "Scores": self._scores, "Watch": self._watch}
         old = self.widget.children
-        self._open, self._rules_shown = name, self._session.next_rules
+        self._open, self._dealt_at = name, self._session.dealt_at
         self.widget.children = builders[name]() if name else ()
         for child in old:
             _close(child)
@@ -82,7 +75,6 @@ class Panels:
         deal = widgets.Text(str(session.game.deal or ""), description="Deal number")
         deal_it = self._button("Deal", lambda: dealing.new_game(session, _number(deal.value)))
         deal.on_msg(lambda *_: deal_it.click())  # Its only message is that Enter was pressed.
-        self._deal_field = deal
         file = widgets.Combobox(value=self._file_name, options=_json_files(), description="File")
         file.continuous_update = False  # Or a click on Save could overtake the last letters.
         file.observe(lambda change: setattr(self, "_file_name", change.new), "value")
@@ -104,7 +96,18 @@ class Panels:
                 self._button("Save", lambda: dealing.save(session, file.value)),
                 self._button("Load", lambda: dealing.load(session, file.value)),
             ),
+            *self._unfinished(),
         ]
+
+    def _unfinished(self) -> list[widgets.Widget]:
+        session = self._session
+        games = dealing.unfinished_games(session)
+        if not games:
+            return []
+        labels = [f"{number}. {summary(game)}" for number, (_, game) in enumerate(games, start=1)]
+        menu = widgets.Dropdown(options=labels, description="Unfinished")
+        take_up = self._button("Play it", lambda: dealing.resume(session, games[menu.index][0]))
+        return [box("row", menu, take_up)]
 
     def _choice(self, rule: str, label: str, options: list[tuple[str, Any]]) -> widgets.Dropdown:
         values = [value for _, value in options]
@@ -117,8 +120,13 @@ class Panels:
         return menu
 
     def _set_rule(self, rule: str, value: Any) -> None:
-        self._rules_shown = rules = replace(self._session.next_rules, **{rule: value})
-        self._session.run(lambda: dealing.change_rules(self._session, rules))
+        def change() -> None:
+            deal = self._session.game.deal
+            dealing.change_rule(self._session, rule, value)
+            if self._session.game.deal == deal:  # Building it again would take the focus away.
+                self._dealt_at = self._session.dealt_at
+
+        self._session.run(change)
 
     def _set_winnable_only(self, wanted: bool) -> None:
         session = self._session

@@ -7,12 +7,14 @@ from typing import TypeVar
 
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove
+from klondike_edu.model.piles import CardPile
 from klondike_edu.storage.saved_games import own_classes
 from klondike_edu.student_code.guard import Mishap, Printed, guarded
 
 Result = TypeVar("Result")
 
 STUDENT_SECONDS = 2.0
+LOADING_SECONDS = 20.0  # For all the moves of a game.
 
 
 class SafetyNet:
@@ -110,7 +112,7 @@ def explain(error: Exception) -> str:
     """The error in words. Two common slips only fail later, in the kit, far from their cause."""
     if isinstance(error, Mishap) and error.line is None:
         cause = error.error
-        if isinstance(cause, AttributeError) and cause.name == "_cards":
+        if isinstance(cause, AttributeError) and isinstance(cause.obj, CardPile):
             return f"{error}. Does your __init__ call super().__init__(name)?"
         if isinstance(cause, TypeError) and "for +=" in str(cause):
             return f"{error}. Does your points method return a number for every move?"

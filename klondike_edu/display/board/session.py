@@ -1,22 +1,24 @@
 """The game on a board, and what the board is saying about it."""
 
-from __future__ import annotations
-
+import asyncio
+import atexit
 import contextlib
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
 
 from klondike_edu.display.board import scene
-from klondike_edu.display.board.keeper import COUNTED, Autosave, clock_text, count_win, uncount_win
+from klondike_edu.display.board.keeper import Keeper, clock_text, count_win
 from klondike_edu.display.board.safety import SafetyNet, explain
+from klondike_edu.display.board.show import Line, Show
 from klondike_edu.model.game import Game
+from klondike_edu.model.rules import Rules
 from klondike_edu.storage.saved_games import own_classes
 from klondike_edu.student_code.guard import Mishap, Printed
 
-if TYPE_CHECKING:
-    from klondike_edu.display.board.watching import Show
+SAVE_AFTER_SECONDS = 1.0
+REMINDER_MOVES = 3
 
 Result = TypeVar("Result")
 Action = Callable[[], object]
@@ -38,10 +40,16 @@ class Session:
         self.game = game
         self.message = Message()  # Lasts until the game changes.
         self.notice = Message()  # Lasts while it is true: the game is stuck, or can be finished.
+        self.reminder = Message()  # Of another game. It outlasts a stray click or two.
         self.show: Show | None = None
-        self.next_rules = game.rules  # What the settings say.
+        self.winning_line: Line | None = None  # The last that the solver found.
+        usual = Rules()
+        # The settings that were asked for. They hold whichever game comes to the board.
+        self.chosen: dict[str, Any] = {
+            name: value for name, value in vars(game.rules).items() if value != getattr(usual, name)
+        }
         self.winnable_only = False
-        self.autosave = Autosave()
+        self.keeper = Keeper(game)
         self.scene: scene.Data = {}
         self.revision = 0  # Goes up whenever cards move.
         self.changed_at: dict[str, int] = {}  # The revision in which each pile last changed.
@@ -51,12 +59,22 @@ class Session:
         self.recording: Callable[[], contextlib.AbstractContextManager[object]]
         self.recording = contextlib.nullcontext
         self.lock = threading.RLock()  # JupyterLab may run a click while a cell is running.
-        self._running = self._unsaved = False
+        self._running = self._save_planned = False
         self.printed = Printed()  # By a student's code, during the last action.
         self._said = 0
         self._win_news: str | None = None
         self._adopt(game)
         self.refresh()
+        atexit.register(self.keeper.save, clock_too=False)  # Nobody may have looked for hours.
+
+    @property
+    def next_rules(self) -> Rules:
+        return replace(self.keeper.game.rules, **self.chosen)
+
+    @property
+    def replaying(self) -> bool:
+        """Is a copy being shown in place of the player's game?"""
+        return self.game is not self.keeper.game
 
     def run(self, action: Action, *, unasked: bool = False) -> None:
         """Do something, and say what went wrong: an error in a widget's handler shows nowhere."""
@@ -90,18 +108,28 @@ class Session:
 
     @property
     def offers(self) -> dict[str, Action]:
-        return self.message.offers or self.notice.offers
+        standing = Message() if self.message.text or self.show else self.reminder
+        return self.message.offers or self.notice.offers or standing.offers
 
     def change(self, action: Action) -> None:
         """Make a move, undo or redo, in sight of the x-ray if there is one."""
         self.net.change(action, self.printed, self.recording())
 
-    def replace_game(self, game: Game) -> None:
-        self.autosave.now()
+    def replace_game(self, make: Callable[[], Game]) -> None:
+        """Show the game that `make` returns. Nothing that happens meanwhile counts as play."""
         self.game.unsubscribe(self._game_changed)
         self.show = None
         self.clear()
-        self._adopt(game)
+        try:
+            self.game = make()
+        finally:
+            self._adopt(self.game)
+
+    def save(self) -> None:
+        """Never part of a move, which shouldn't wait for the disk."""
+        with self.lock:
+            self._save_planned = False
+            self.keeper.save()
 
     def mark_dealt(self) -> None:
         """The cards are laid out anew, so no move that is still on its way is meant for them."""
@@ -110,17 +138,22 @@ class Session:
 
     def refresh(self, by_code: bool = False) -> None:
         """Describe the game afresh, and have the board show it."""
-        game = self.game
+        game, show = self.game, self.show
         looks = self._describe()
         score = self._score()
-        if problem := self.autosave.take_problem():
+        if problem := self.keeper.problem:
+            self.keeper.problem = ""
             self.say(f"{self.message.text} {problem}".strip(), "fault", self.message.offers)
+        if self.revision > self.dealt_at + REMINDER_MOVES:
+            self.reminder = Message()
         message = self.message if self.message.text else self.notice
         if looks["won"] and self._win_news is None:
             self._win_news = count_win(game)
         if looks["won"] and not message.text:
             won = f"You won in {clock_text(game.elapsed)}, with a score of {score}."
             message = Message(f"{won} {self._win_news}".strip(), "good")
+        if not (message.text or message.offers or self.show):
+            message = self.reminder
         printed = self.printed.getvalue().strip()[:300]
         self.scene = looks | {
             "score": score,
@@ -133,18 +166,14 @@ class Session:
             "tone": message.tone,
             "said": self._said,
             "lit": message.lit,
-            "stepAfter": self.show.pause_ms if self.show and self.show.playing else None,
+            "stepAfter": round(1000 / show.speed) if show and show.playing else None,
         }
         self.on_refresh(by_code)
-        if self._unsaved:  # Last, because the cards shouldn't wait even for a timer to start.
-            self._unsaved = False
-            self.autosave.soon(game)
 
     def _adopt(self, game: Game) -> None:
-        self.game, self.net, self._win_news = game, SafetyNet(game), None
+        self.net = SafetyNet(game)
+        self._win_news = "" if game.won else None  # It wasn't won here.
         self.mark_dealt()
-        if game.won:
-            COUNTED.add(game)  # It wasn't won here.
         game.subscribe(self._game_changed)
 
     def _game_changed(self, game: Game) -> None:
@@ -154,8 +183,10 @@ class Session:
                 self.notice = Message()
             if not game.won:
                 self._win_news = None
-                uncount_win(game)
-            self._unsaved = True
+            if not self._save_planned:
+                with contextlib.suppress(RuntimeError):  # With no loop, the browser's lull will do.
+                    asyncio.get_running_loop().call_later(SAVE_AFTER_SECONDS, self.save)
+                    self._save_planned = True
             if not self._running:
                 self.printed = Printed()
                 self.refresh(by_code=True)

@@ -1,11 +1,9 @@
 """Moves that make themselves. The browser keeps the pace, so nothing here waits or blocks."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-
-from klondike_edu.display.board.keeper import EXHIBITS
+from klondike_edu.display.board.copies import start_of
 from klondike_edu.display.board.safety import STUDENT_SECONDS
 from klondike_edu.display.board.session import Session
+from klondike_edu.display.board.show import Line, Show
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.players.player import Player
@@ -14,28 +12,12 @@ from klondike_edu.student_code.guard import guarded
 MOST_MOVES = 1000  # For a player that goes round in circles while nobody is looking.
 
 
-@dataclass
-class Show:
-    name: str
-    next_move: Callable[[], Move | None]
-    ending: str  # What to say when there is no next move.
-    playing: bool = True
-    speed: float = 2  # Moves a second.
-    controls: bool = True  # The automatic finish has none.
-    original: Game | None = None  # During a replay, the game to go back to.
-    steps: int = 0
-
-    @property
-    def pause_ms(self) -> int:
-        return round(1000 / self.speed)
-
-
 def watch_player(session: Session, player: Player) -> None:
     """Let a player carry on from the present position."""
     stop(session)
-    game, name = session.game, type(player).__name__
+    name = type(player).__name__
 
-    def choose() -> Move | None:
+    def choose(game: Game) -> Move | None:
         game.helped = True
         move = guarded(lambda: player.choose(game.view()), STUDENT_SECONDS, printed=session.printed)
         if move is None or isinstance(move, Move):
@@ -47,32 +29,18 @@ def watch_player(session: Session, player: Player) -> None:
     start(session, Show(name, choose, f"{name} gives up."))
 
 
-def line_show(name: str, game: Game, moves: Sequence[Move]) -> Show:
-    """A show of known moves. It keeps its place through undo, and ends if the game leaves it."""
-    line = (*game.history, *moves)
-
-    def next_move() -> Move | None:
-        made = game.move_count
-        return line[made] if made < len(line) and game.history == line[:made] else None
-
-    return Show(name, next_move, "There are no more moves to show from here.")
-
-
 def replay(session: Session) -> None:
     """Show the game again from its start, on a copy, so that the game itself stays as it is."""
     stop(session)
     game = session.game
     if not game.move_count:
         raise ValueError("There is nothing to replay yet. Play a game, or load one in Settings.")
-    copy = session.net.ask(lambda: Game.from_position(game.start_position, game.rules))
-    copy.deal = game.deal
+    copy = session.net.ask(lambda: start_of(game))
     copy.helped = True
-    EXHIBITS.add(copy)
-    show = line_show("Replay", copy, game.history)
-    show.original = game
-    session.replace_game(copy)
+    session.save()
+    session.replace_game(lambda: copy)
     game.clock.stop()
-    start(session, show)
+    start(session, Show("Replay", Line(copy, game.history).next_move))
 
 
 def start(session: Session, show: Show) -> None:
@@ -91,7 +59,7 @@ def step(session: Session) -> None:
     playing, show.playing = show.playing, False
     if not show.controls:
         session.show = None
-    move = show.next_move()
+    move = show.next_move(game)
     if move is None:
         return session.say(show.ending)
     try:
@@ -131,9 +99,17 @@ def hold(session: Session) -> None:
 
 
 def stop(session: Session) -> None:
-    show, session.show = session.show, None
+    session.show = None
     session.clear()
-    if show and show.original:
-        session.replace_game(show.original)
-        if not show.original.paused:
-            show.original.resume()  # Starts its clock again.
+    if session.replaying:
+        session.replace_game(lambda: session.keeper.game)
+        if not session.game.paused:
+            session.game.resume()  # Starts its clock again.
+
+
+def take_over(session: Session) -> Game:
+    """The person at the board is about to move."""
+    if session.replaying:
+        raise IllegalMove("This is a replay. Press Stop to go back to your game.")
+    hold(session)
+    return session.game
