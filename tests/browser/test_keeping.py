@@ -144,7 +144,7 @@ def test_a_game_and_its_time_survive_a_restart_and_a_first_move(sit, lab, tmp_pa
     seat = sit("board = play(deal=5)")
     draw(seat, 2)
     wait_until_kept(seat, tmp_path, lambda game: game.move_count == 2)
-    lab.run_cell(2, "board.game.clock.reset(49); board.game.resume()")
+    lab.run_cell(2, "board.game.clock.reset(46); board.game.resume()")
     seat.frame.scroll_into_view_if_needed()
     wait_until_kept(seat, tmp_path, lambda game: game.elapsed >= 49)
     lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
@@ -157,4 +157,3 @@ def test_a_game_and_its_time_survive_a_restart_and_a_first_move(sit, lab, tmp_pa
     assert lab.evaluate("board.game.elapsed") >= 49
     seat.button("Settings").click()
     expect(seat.frame.get_by_label("Unfinished")).to_contain_text("move 1")
-    lab.screenshot("/tmp/keep1.png")
