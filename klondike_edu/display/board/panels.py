@@ -105,7 +105,7 @@ class Panels:
         if not games:
             return []
         labels = [f"{number}. {summary(game)}" for number, (_, game) in enumerate(games, start=1)]
-        menu = widgets.Dropdown(options=labels, description="Unfinished")
+        menu = widgets.Dropdown(options=labels, description="Unfinished", layout={"width": "24em"})
         take_up = self._button("Play it", lambda: dealing.resume(session, games[menu.index][0]))
         return [box("row", menu, take_up)]
 
