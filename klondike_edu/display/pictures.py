@@ -25,6 +25,8 @@ ROW = 54  # A longer list of cards goes on in a new row.
 SPREAD = 6  # Up to this many cards in a list lie side by side.
 FELT = "#1f6b4a"
 GREY = "#80858f"  # Reads on both light and dark pages.
+# Side by side, two groups of cards would look like one without a tray under each.
+TRAY = ";padding:8px;margin:0 28px 6px 0;border-radius:10px;background-color:rgba(128,133,143,0.3)"
 
 
 def show(*things: object) -> None:
@@ -43,9 +45,12 @@ def show(*things: object) -> None:
         print(text)
         return
     row = ""
-    for html in map(to_html, things):
+    for thing in things:
+        html = to_html(thing)
         drop = 0 if html.startswith("<img") else 38  # A label is level with the cards' middle.
         style = f"display:inline-block;vertical-align:top;margin:{drop}px 14px 6px 0"
+        if len(things) > 1 and html.startswith("<img") and not isinstance(thing, Card):
+            style += TRAY
         row += f'<span style="{style}">{html}</span>'
     display({"text/html": f"<div>{row}</div>", "text/plain": text}, raw=True)
 

@@ -1,12 +1,13 @@
 """The class diagram: who inherits from whom, and what each class adds or overrides."""
 
-import dis
+import ast
 import inspect
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from types import FunctionType
 
 from klondike_edu.display.diagrams.diagram import Diagram, escape, mermaid
@@ -19,6 +20,8 @@ MAX_STUDENT_MEMBERS = 16
 MAX_INHERITED = 3
 MAX_ABREAST = 4
 
+Row = tuple[str, str]  # One line of a box, as text and for Mermaid.
+
 
 @dataclass(frozen=True)
 class Member:
@@ -26,15 +29,16 @@ class Member:
     parameters: str | None = None  # None for an attribute or a property.
     marks: tuple[str, ...] = ()
 
-
-@dataclass(frozen=True)
-class Box:
-    name: str
-    kind: str  # "abstract", "enum" or nothing.
-    members: list[Member]
-    left_out: int
-    inherited: list[tuple[str, Member]]  # Each with the name of the class that it comes from.
-    inherited_left_out: int
+    def row(self, base: str = "") -> Row:
+        """`base` names the class that the member is inherited from, if it is."""
+        marks = [f"inherited from {base}"] if base else self.marks
+        call = "" if self.parameters is None else f"({self.parameters})"
+        text = self.name + call + "".join(f" «{mark}»" for mark in marks)
+        # The mark comes first, as Mermaid takes what follows the brackets for a return type.
+        mark = "inherited" if base else "abstract" if "abstract" in marks else "".join(marks[-1:])
+        call = call and f"({escape(call[1:-1])})"
+        italic = "*" if mark == "abstract" else ""
+        return text, (mark and f"«{mark}» ") + escape(self.name) + call + italic
 
 
 def class_diagram(*classes: type, members: str | Iterable[str] | None = None) -> Diagram:
@@ -52,8 +56,7 @@ def class_diagram(*classes: type, members: str | Iterable[str] | None = None) ->
     family = _with_bases(classes)
     own = {cls: _own_members(cls) for cls in family}
     wanted = None if members is None else _check_names(members, own)
-    boxes = {cls: _box(cls, own, wanted) for cls in family}
-    return Diagram(_as_mermaid(boxes), _as_text(boxes))
+    return _draw({cls: _rows(cls, own, wanted) for cls in family})
 
 
 def _with_bases(classes: tuple[type, ...]) -> list[type]:
@@ -98,14 +101,14 @@ def _own_members(cls: type) -> dict[str, Member]:
 
 
 def _attributes_set_by(function: FunctionType) -> list[str]:
-    # Read from the byte code, because a class's source can't always be found.
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError):  # It was made by exec(), say.
+        return []
     me = function.__code__.co_varnames[:1]
-    return [
-        store.argval
-        for load, store in pairwise(dis.get_instructions(function))
-        if store.opname == "STORE_ATTR"
-        and (load.argval[-1:] if isinstance(load.argval, tuple) else (load.argval,)) == me
-    ]
+    found = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    found.sort(key=lambda node: (node.lineno, node.col_offset))
+    return [n.attr for n in found if isinstance(n.ctx, ast.Store) and ast.unparse(n.value) in me]
 
 
 def _method(name: str, value: object, function: FunctionType) -> Member:
@@ -131,13 +134,15 @@ def _check_names(members: str | Iterable[str], own: dict[type, dict[str, Member]
     return names
 
 
-def _box(cls: type, own: dict[type, dict[str, Member]], wanted: list[str] | None) -> Box:
+def _rows(cls: type, own: dict[type, dict[str, Member]], wanted: list[str] | None) -> list[Row]:
     bases = [base for base in cls.__mro__[1:] if base in own]
     shown, hidden = _names_to_show(cls, own, wanted)
-    members = [own[cls][name] for name in shown]
-    for index, member in enumerate(members):
-        if member.name in vars(cls) and any(member.name in own[base] for base in bases):
-            members[index] = replace(member, marks=(*member.marks, "overrides"))
+    rows = []
+    for member in (own[cls][name] for name in shown):
+        overrides = member.name in vars(cls) and any(member.name in own[base] for base in bases)
+        rows.append(replace(member, marks=member.marks + ("overrides",) * overrides).row())
+    if hidden:  # Mermaid puts a row with brackets among the methods, at the foot of the box.
+        rows.append((f"… {len(hidden)} more", f"… ({len(hidden)} more)"))
 
     inherited = []
     taken = set(own[cls])
@@ -151,9 +156,10 @@ def _box(cls: type, own: dict[type, dict[str, Member]], wanted: list[str] | None
     inherited.sort(key=lambda pair: pair[1].parameters is None)
     fits = wanted or len(inherited) <= MAX_INHERITED + 1
     kept = inherited if fits else inherited[:MAX_INHERITED]
-
-    kind = "abstract" if inspect.isabstract(cls) else "enum" if issubclass(cls, Enum) else ""
-    return Box(cls.__name__, kind, members, len(hidden), kept, len(inherited) - len(kept))
+    rows += [member.row(base) for base, member in kept]
+    if more := len(inherited) - len(kept):
+        rows.append((f"… {more} more inherited", f"«inherited» … ({more} more)"))
+    return rows
 
 
 def _names_to_show(
@@ -179,47 +185,21 @@ def _names_to_show(
     return [name for name in names if name in kept], ranked[len(kept) :]
 
 
-def _as_mermaid(boxes: dict[type, Box]) -> str:
+def _draw(boxes: dict[type, list[Row]]) -> Diagram:
     ids = {cls: f"c{number}" for number, cls in enumerate(boxes)}
-    lines = []
-    for cls, box in boxes.items():
-        rows = [f"<<{box.kind}>>"] if box.kind else []
-        rows += [_row(member) for member in box.members]
-        # A row with brackets goes among the methods, at the foot of the box.
-        rows += [f"… ({box.left_out} more)"] if box.left_out else []
-        rows += [_row(replace(member, marks=("inherited",))) for _, member in box.inherited]
-        rows += [f"«inherited» … ({box.inherited_left_out} more)"] if box.inherited_left_out else []
-        lines.append(f'class {ids[cls]}["{escape(box.name)}"]')
-        lines += [f"class {ids[cls]} {{", *rows, "}"] if rows else []
-        lines += [f"{ids[base]} <|-- {ids[cls]}" for base in cls.__bases__ if base in ids]
+    texts, lines = [], []
+    for cls, rows in boxes.items():
+        kind = "abstract" if inspect.isabstract(cls) else "enum" if issubclass(cls, Enum) else ""
+        bases = [base for base in cls.__bases__ if base in boxes]
+        names = ", ".join(base.__name__ for base in bases)
+        texts.append(cls.__name__ + (names and f"({names})") + (kind and f" «{kind}»"))
+        texts += [f"    {text}" for text, _ in rows]
+        body = ([f"<<{kind}>>"] if kind else []) + [line for _, line in rows]
+        lines.append(f'class {ids[cls]}["{escape(cls.__name__)}"]')
+        lines += [f"class {ids[cls]} {{", *body, "}"] if body else []
+        lines += [f"{ids[base]} <|-- {ids[cls]}" for base in bases]
     childless = [cls for cls in boxes if not any(cls in other.__bases__ for other in boxes)]
     if len(childless) > MAX_ABREAST:
         lines.append("direction LR")  # Side by side, they would shrink until nobody could read.
-    layout = {"hideEmptyMembersBox": True, "nodeSpacing": 16, "padding": 8}
-    return mermaid("classDiagram", "Class diagram", lines, {"class": layout})
-
-
-def _row(member: Member) -> str:
-    # The mark comes first, as Mermaid takes what follows the brackets for a return type.
-    mark = member.marks[-1:] if "abstract" not in member.marks else ("abstract",)
-    call = "" if member.parameters is None else f"({escape(member.parameters)})"
-    italic = "*" if "abstract" in member.marks else ""
-    return "".join(f"«{word}» " for word in mark) + escape(member.name) + call + italic
-
-
-def _as_text(boxes: dict[type, Box]) -> str:
-    lines = []
-    for cls, box in boxes.items():
-        bases = ", ".join(base.__name__ for base in cls.__bases__ if base in boxes)
-        lines.append(box.name + (bases and f"({bases})") + (box.kind and f" «{box.kind}»"))
-        rows = [_text_row(member, member.marks) for member in box.members]
-        rows += [f"… {box.left_out} more"] if box.left_out else []
-        rows += [_text_row(member, [f"inherited from {base}"]) for base, member in box.inherited]
-        rows += [f"… {box.inherited_left_out} more inherited"] if box.inherited_left_out else []
-        lines += [f"    {row}" for row in rows]
-    return "\n".join(lines)
-
-
-def _text_row(member: Member, marks: Iterable[str]) -> str:
-    call = "" if member.parameters is None else f"({member.parameters})"
-    return member.name + call + "".join(f" «{mark}»" for mark in marks)
+    layout = {"class": {"hideEmptyMembersBox": True, "nodeSpacing": 16, "padding": 8}}
+    return Diagram(mermaid("classDiagram", "Class diagram", lines, layout), "\n".join(texts))

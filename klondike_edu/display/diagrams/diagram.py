@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 # What Mermaid would read as syntax, HTML, mathematics or a directive.
@@ -23,7 +24,7 @@ class Diagram:
         return {"text/vnd.mermaid": self.mermaid, "text/plain": self.text}
 
 
-def mermaid(kind: str, title: str, lines: list[str], settings: dict[str, object]) -> str:
+def mermaid(kind: str, title: str, lines: list[str], settings: Mapping[str, object]) -> str:
     head = [f"%%{{init: {json.dumps(settings)}}}%%", kind, f"accTitle: {title}"]
     return "\n".join(head + lines)
 
@@ -35,7 +36,6 @@ def escape(text: str, markdown: bool = True) -> str:
     '#95;#95;init#95;#95;'
     """
     special = f"{_SYNTAX}|{_MARKDOWN}" if markdown else _SYNTAX
-    text = text.replace(
-        "$$", "$\N{WORD JOINER}$\N{WORD JOINER}"
-    )  # Even escaped, $$ starts a formula.
+    # Even escaped, $$ starts a formula.
+    text = text.replace("$$", "$\N{WORD JOINER}$\N{WORD JOINER}")
     return re.sub(special, lambda match: f"#{ord(match[0])};", text)

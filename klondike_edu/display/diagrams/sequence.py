@@ -1,5 +1,6 @@
 """The sequence diagram: who called whom during one real call, and what came back."""
 
+import re
 import textwrap
 from collections.abc import Callable
 
@@ -8,7 +9,10 @@ from klondike_edu.display.diagrams.diagram import Diagram, escape, mermaid
 from klondike_edu.display.diagrams.tracing import Tracer
 from klondike_edu.display.diagrams.values import describe
 
-LAYOUT = {"mirrorActors": False, "width": 70, "height": 46, "actorMargin": 14, "boxMargin": 5}
+LAYOUT = {"mirrorActors": False, "height": 46, "actorMargin": 14, "boxMargin": 5}
+LABEL = 22  # Letters in a row. The widest label between two neighbours sets their distance.
+LETTER, MIN_LANE = 10, 70  # In pixels.
+FAINT_LIFELINES = ".actor-line { opacity: 0.3 }"  # They pass behind the labels of long arrows.
 LINES = {"call": "->>+", "returned": "-->>-", "raised": "--x-", "stopped": "--x-"}
 
 
@@ -55,21 +59,28 @@ def _as_mermaid(drawn: Chart, note: str) -> str:
         f"participant p{number} as {_rows([lane.name, lane.kind])}"
         for number, lane in enumerate(drawn.lanes)
     ]
+    width = MIN_LANE
     for arrow in drawn.arrows:
         if arrow.kind == "done":
             lines.append(f"deactivate p{arrow.start}")
             continue
-        # The widest label between two neighbours sets their distance, so keep labels narrow.
-        width = 16 + 8 * min(abs(arrow.start - arrow.end), 3)
-        rows = textwrap.wrap(arrow.text, width + 4, break_long_words=False)
-        if arrow.kind == "call" and len(arrow.text) > width:
-            name, bracket, rest = arrow.text.partition("(" if "(" not in arrow.text[:6] else "\n")
-            rows = [name, *textwrap.wrap(bracket + rest, width)] if rest[1:] else rows
-        if arrow.start == arrow.end:
+        rows = _wrapped(arrow.text)
+        gaps = abs(arrow.start - arrow.end)
+        if gaps == 0:
             rows = _beside_lifeline(rows)
+        elif gaps > 1:  # Mermaid makes room for a label only between neighbours.
+            width = max(width, LETTER * max(map(len, rows), default=0) // gaps)
         lines.append(f"p{arrow.start}{LINES[arrow.kind]}p{arrow.end}: {_rows(rows)}")
     lines += [f"Note over p0,p{len(drawn.lanes) - 1}: {note}"] if note else []
-    return mermaid("sequenceDiagram", "Sequence diagram", lines, {"sequence": LAYOUT})
+    settings = {"sequence": LAYOUT | {"width": width}, "themeCSS": FAINT_LIFELINES}
+    return mermaid("sequenceDiagram", "Sequence diagram", lines, settings)
+
+
+def _wrapped(text: str) -> list[str]:
+    """A long call breaks after the method's name, and anything else between words."""
+    call = re.fullmatch(r"((?:super\(\): )?[\w.]+)(\(.+\))", text)
+    parts = call.groups() if call and len(text) > LABEL + 2 else [text]
+    return [row for part in parts for row in textwrap.wrap(part, LABEL, break_long_words=False)]
 
 
 def _beside_lifeline(rows: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
 PLAIN = (str, bytes, int, float, complex, range, type(None))
+_BRACKETS = {list: ("[", "]"), deque: ("[", "]"), tuple: ("(", ")")}
 MAX_ITEMS = 4
 MAX_NAME = 26
 
@@ -52,16 +53,8 @@ def a_or_an(thing: object) -> str:
 
 def attributes(thing: object) -> dict[str, Any]:
     """What the object stores, read without running its properties."""
-    try:
-        found = dict(object.__getattribute__(thing, "__dict__"))
-    except AttributeError:
-        found = {}
-    for owner in type(thing).__mro__:
-        if "__slots__" in vars(owner):
-            for name, slot in vars(owner).items():
-                if inspect.ismemberdescriptor(slot) and hasattr(thing, name):
-                    found[name] = slot.__get__(thing)
-    return found
+    state: Any = object.__getstate__(thing)  # With __slots__, this is a pair of dictionaries.
+    return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else dict(state or {})
 
 
 def shorten(text: str, width: int) -> str:
@@ -72,8 +65,7 @@ def shorten(text: str, width: int) -> str:
 
 
 def _describe_collection(items: Any, width: int, depth: int) -> str:
-    brackets = {"list": "[]", "deque": "[]", "tuple": "()"}.get(type(items).__name__, "{}")
-    opening, closing = brackets[0], brackets[1]
+    opening, closing = _BRACKETS.get(type(items), ("{", "}"))
     if not items:
         return repr(items)
     if depth == 0:

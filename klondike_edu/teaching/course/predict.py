@@ -12,6 +12,8 @@ _FRAME = (
     "border-radius:6px;background-color:rgba(59,130,246,0.08)"
 )
 _CHOICE = "margin:6px 0;border:1px solid rgba(128,128,128,0.5);border-radius:6px"
+# A click must not select this cell, or the next Shift+Enter would run it again and not go on.
+_KEEP_PLACE = 'onmousedown="event.preventDefault()"'
 _SUMMARY = "padding:7px 12px;cursor:pointer"
 _RIGHT = "padding:8px 12px;background-color:rgba(34,197,94,0.2)"
 _WRONG = "padding:8px 12px;background-color:rgba(245,158,11,0.2)"
@@ -37,7 +39,7 @@ class Prediction:
                 f'</summary><div style="{style}"><b>{verdict}</b> {_as_html(why)}</div></details>'
             )
         parts.append("<small>Make up your mind, then click your answer.</small>")
-        return f'<div style="{_FRAME}">{"".join(parts)}</div>'
+        return f'<div style="{_FRAME}" {_KEEP_PLACE}>{"".join(parts)}</div>'
 
 
 def predict(question: str, choices: Mapping[str, str], answer: str) -> Prediction:
