@@ -9,7 +9,7 @@ from typing import Any
 
 COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
 PLAIN = (str, bytes, int, float, complex, range, type(None))
-_BRACKETS = {list: ("[", "]"), deque: ("[", "]"), tuple: ("(", ")")}
+_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), deque: ("[", "]"), tuple: ("(", ")")}
 MAX_ITEMS = 4
 MAX_NAME = 26
 
