@@ -148,6 +148,7 @@ class Notebook:
         self._context = browser.new_context(viewport=viewport, **context_options)
         self._context.set_default_timeout(WAIT_SECONDS * 1000)
         self.page = self._context.new_page()
+        self._devtools = None
         self.errors = []  # What JavaScript threw and nobody caught.
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         workspace = f"{server.url}/lab/workspaces/{Path(self.name).stem}"
@@ -176,6 +177,11 @@ class Notebook:
         """Run a JupyterLab command, such as "application:toggle-left-area", to its end."""
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
         self.page.evaluate(script, [name, arguments])
+
+    def throttle(self, rate):
+        """Make the page's scripts and drawing this many times slower."""
+        self._devtools = self._devtools or self._context.new_cdp_session(self.page)
+        self._devtools.send("Emulation.setCPUThrottlingRate", {"rate": rate})
 
     def run_all(self):
         self.command("notebook:run-all-cells")

@@ -1,10 +1,8 @@
 """The board: a table with its controls, kept in step with a game."""
 
-import threading
 import time
 from typing import Any
 
-import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
@@ -14,6 +12,7 @@ from klondike_edu.display.board.panels import Panels
 from klondike_edu.display.board.scene import Data
 from klondike_edu.display.board.session import Session
 from klondike_edu.display.board.table import Table
+from klondike_edu.display.web_view import Box
 from klondike_edu.model.game import Game
 from klondike_edu.players.player import Player
 
@@ -21,20 +20,19 @@ from klondike_edu.players.player import Player
 FRAME_SECONDS = 0.03
 
 
-class Board(widgets.Box):  # type: ignore[misc]
+class Board(Box):
     """What play() returns. `board.game` is the game that is on it now."""
 
     def __init__(
         self, session: Session, player: Player | None, xray: bool, four_colors: bool
     ) -> None:
         self._session = session
-        self._table = Table(four_colors=four_colors)
+        self._table = Table(scene=session.scene, four_colors=four_colors)
         self._panels = Panels(session, self._table, player)
         self._toolbar = Toolbar(session, self._panels.toggle)
         self._offers = Offers(session)
         self._answered: dict[str, int] = {}  # For each view, the last of its requests to be met.
         self._sent_at = 0.0
-        self._late_frame: threading.Timer | None = None
         self._shown_by_cell: int | None = None
         self._xray = None
         stage = box("stage", self._panels.widget, self._table, self._offers.widget)
@@ -64,20 +62,13 @@ class Board(widgets.Box):  # type: ignore[misc]
         self._session.run(handle, unasked=request.get("do") in ("look", "settle"))
 
     def _refresh(self, by_code: bool) -> None:
-        if not by_code or time.monotonic() - self._sent_at > FRAME_SECONDS:
-            self._send_frame()
-        elif self._late_frame is None:
-            self._late_frame = threading.Timer(FRAME_SECONDS, self._send_late_frame)
-            self._late_frame.start()
-
-    def _send_late_frame(self) -> None:
-        with self._session.lock:
-            self._late_frame = None
-            self._send_frame()
-
-    def _send_frame(self) -> None:
+        # Of a burst of moves, the first is sent, and then one that is marked as hurried. The
+        # browser answers that by asking how the burst ended.
+        hurried = by_code and time.monotonic() - self._sent_at < FRAME_SECONDS
+        if hurried and self._table.scene.get("hurried"):
+            return
         self._sent_at = time.monotonic()
-        self._table.scene = self._session.scene | {"answered": self._answered}  # The cards first.
+        self._table.scene = self._session.scene | {"answered": self._answered, "hurried": hurried}
         for part in (self._toolbar, self._offers, self._panels):
             part.refresh()
         if self._xray is not None and self._xray.game is not self.game:

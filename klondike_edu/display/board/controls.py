@@ -7,31 +7,36 @@ import ipywidgets as widgets
 
 from klondike_edu.display.board import advice, dealing, gestures, watching
 from klondike_edu.display.board.session import Action, Session
+from klondike_edu.display.web_view import Box
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16)
 
 
-def button(label: str, action: Action, icon: str = "", tip: str = "") -> widgets.Button:
-    made = widgets.Button(description=label, icon=icon, tooltip=tip or label)
+class Button(widgets.Button):  # type: ignore[misc]
+    layout = style = None  # As for Box.
+
+
+def button(label: str, action: Action, icon: str = "", tip: str = "") -> Button:
+    made = Button(description=label, icon=icon, tooltip=tip or label)
     made.on_click(lambda _: action())
     return made
 
 
-def box(name: str, *children: widgets.Widget) -> widgets.Box:
+def box(name: str, *children: widgets.Widget) -> Box:
     """A box that controls.css lays out."""
-    return widgets.Box(children, _dom_classes=[f"k-{name}"])
+    return Box(children, _dom_classes=[f"k-{name}"])
 
 
 class Toolbar:
     def __init__(self, session: Session, toggle_panel: Callable[[str], None]) -> None:
         self._session = session
         self._watch_controls: list[widgets.Widget] = []
-        self._undo = self._button("Undo", gestures.undo, "undo", "Undo (U)", brief=True)
-        self._redo = self._button("Redo", gestures.redo, "redo", "Redo (R)", brief=True)
-        self._pause = self._button("Pause", gestures.toggle_pause, "pause", brief=True)
+        self._undo = self._button("Undo", gestures.undo, "undo", "Undo (U)")
+        self._redo = self._button("Redo", gestures.redo, "redo", "Redo (R)")
+        self._pause = self._button("Pause", gestures.toggle_pause, "pause")
         self._left = [
             self._button("New game", dealing.new_game, "plus"),
-            self._button("Restart", dealing.restart, "fast-backward", brief=True),
+            self._button("Restart", dealing.restart, "fast-backward"),
             self._undo,
             self._redo,
         ]
@@ -41,10 +46,9 @@ class Toolbar:
             self._button("Can I still win?", advice.can_i_win, tip="Ask the solver"),
         ]
         self._right = [
-            button(name, partial(toggle_panel, name), icon).add_class("k-brief")
+            button(name, partial(toggle_panel, name), icon)
             for name, icon in [("Watch", "eye"), ("Scores", "trophy"), ("Settings", "cog")]
         ]
-        self._right[0].add_class("k-push")
         self.widget = box("toolbar")
 
     def refresh(self) -> None:
@@ -73,15 +77,9 @@ class Toolbar:
         ]
 
     def _button(
-        self,
-        label: str,
-        action: Callable[[Session], object],
-        icon: str = "",
-        tip: str = "",
-        brief: bool = False,  # In a narrow column, only its icon shows.
-    ) -> widgets.Button:
-        made = button(label, lambda: self._session.run(lambda: action(self._session)), icon, tip)
-        return made.add_class("k-brief") if brief else made
+        self, label: str, action: Callable[[Session], object], icon: str = "", tip: str = ""
+    ) -> Button:
+        return button(label, partial(self._session.run, partial(action, self._session)), icon, tip)
 
 
 class Offers:
@@ -89,7 +87,7 @@ class Offers:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._buttons: dict[str, widgets.Button] = {}
+        self._buttons: dict[str, Button] = {}
         self.widget = box("offers")
 
     def refresh(self) -> None:
@@ -105,7 +103,7 @@ class Offers:
             action()
 
 
-def _relabel(control: widgets.Button, label: str, icon: str) -> None:
+def _relabel(control: Button, label: str, icon: str) -> None:
     if control.description != label:
         with control.hold_sync():
             control.description, control.tooltip, control.icon = label, label, icon

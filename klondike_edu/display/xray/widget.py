@@ -4,22 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import anywidget
 import traitlets
 
 from klondike_edu.display.diagrams.tracing import Tracer
+from klondike_edu.display.web_view import WebView, read_files
 from klondike_edu.display.xray.steps import to_steps
 from klondike_edu.display.xray.watch import WATCHED, unwatch, watch
 from klondike_edu.model.game import Game
 
-HERE = Path(__file__).parent
 
-
-class XRay(anywidget.AnyWidget):
+class XRay(WebView):
     """Draws the calls behind the game's latest move, undo, redo or restart."""
 
-    _esm = (HERE / "xray.js").read_text(encoding="utf-8")
-    _css = (HERE / "xray.css").read_text(encoding="utf-8")
+    files = read_files(Path(__file__).parent)
     trace = traitlets.Dict().tag(sync=True)
 
     def __init__(self, game: Game) -> None:

@@ -3,11 +3,23 @@
 
 const FOUR_COLORS = "--k-clubs:#0a7a35;--k-diamonds:#1257c9";
 
-export class Art {
+const sets = new Map();
+
+// All the boards of a page share their pictures.
+export function artFor(sheet, fourColors) {
+  if (!sets.has(fourColors)) sets.set(fourColors, new Art(sheet, fourColors));
+  return sets.get(fourColors);
+}
+
+class Art {
   constructor(sheet, fourColors) {
     this.sheet = new DOMParser().parseFromString(sheet, "image/svg+xml");
     this.style = `color:#fff;${fourColors ? FOUR_COLORS : ""}`;
     this.images = new Map();
+    // Load every picture in spare moments, so that no card is blank as it turns over.
+    this.sheet.querySelectorAll("symbol").forEach(({ id }, index) => {
+      setTimeout(() => this.image(id.slice(2)), 500 + 40 * index);
+    });
   }
 
   // `name` is a card's code, "back", or a suit's sign such as "suit-hearts".
@@ -31,16 +43,5 @@ export class Art {
       }
     }
     return [...parts].map((part) => part.outerHTML).join("");
-  }
-
-  // Load every picture in spare moments, so that no card is blank as it turns over.
-  prepare(signal) {
-    const names = [...this.sheet.querySelectorAll("symbol")].map(({ id }) => id.slice(2));
-    const next = () => {
-      if (!names.length || signal.aborted) return;
-      this.image(names.pop());
-      setTimeout(next, 10);
-    };
-    next();
   }
 }

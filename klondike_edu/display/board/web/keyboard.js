@@ -1,18 +1,11 @@
 // Playing by keyboard, and keeping those keys away from the notebook.
 
 import { setAttribute } from "./cards.js";
+import { catchStrayKeys, shield } from "./focus.js";
 import { PILES, TABLE_ROW, TOP_ROW, columnOf } from "./layout.js";
 import { KEYS_HELP } from "./words.js";
 
 const REQUESTS = { d: "deck", u: "undo", r: "redo", h: "hint", p: "pause", f: "finish" };
-
-// To JupyterLab, `d d` means "delete this cell". Only Save and Run may reach it from a board.
-export function shield(event) {
-  const save = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
-  const run = event.shiftKey && event.key === "Enter";
-  if (!save && !run) event.stopPropagation();
-  return !save && !run;
-}
 
 export class Keyboard {
   constructor(root, cards, hand, signal) {
@@ -22,6 +15,7 @@ export class Keyboard {
     root.addEventListener("keydown", onKey, { signal });
     root.addEventListener("pointerdown", () => root.classList.remove("k-keys"), { signal });
     root.addEventListener("keyup", (event) => event.key === "Tab" && this.help(), { signal });
+    catchStrayKeys(root, (event) => this.press(event), signal);
   }
 
   // Returns whether the key meant something here.

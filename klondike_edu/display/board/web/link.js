@@ -32,7 +32,7 @@ export class Link {
   }
 
   receive(scene) {
-    this.answered = scene.answered[this.view] ?? 0;
+    this.answered = scene.answered?.[this.view] ?? 0;
     this.close();
     if (this.answered >= this.awaited) return;
     this.wait(scene.tone === "busy" ? THINKING_MS : PATIENCE_MS);

@@ -1,9 +1,10 @@
 // One view of a board. Python sends the scene, and this shows it and reports what the player does.
 
-import { Art } from "./art.js";
+import { artFor } from "./art.js";
 import { Cards, make } from "./cards.js";
+import { shield } from "./focus.js";
 import { Hand } from "./hand.js";
-import { Keyboard, shield } from "./keyboard.js";
+import { Keyboard } from "./keyboard.js";
 import { PILES } from "./layout.js";
 import { Link } from "./link.js";
 import { Banner, Figures, Voice } from "./panel.js";
@@ -12,13 +13,14 @@ import { celebrate } from "./win.js";
 import { KEYS_HELP, cardWords, pileWords } from "./words.js";
 
 const LULL_MS = 300;
+const LOOK_SECONDS = 4; // How often Python hears that the game is still being looked at.
 const FOUR_COLORS_KEY = "klondike-edu:four-colors";
 const SILENCE =
   "Python isn't answering. If a cell is running, your moves will be made when it ends. " +
   "If the kernel was restarted, run this cell again.";
 
 class BoardView {
-  constructor(model, el, signal) {
+  constructor(model, el, art, signal) {
     const id = `k${Math.random().toString(36).slice(2, 10)}`;
     const root = make("klondike-board", el);
     Object.assign(this, { model, root, signal, size: null, onScreen: false });
@@ -26,7 +28,7 @@ class BoardView {
     root.setAttribute("role", "application");
     root.setAttribute("aria-label", `Klondike. ${KEYS_HELP}`);
     this.figures = new Figures(root);
-    this.cards = new Cards(root, id, this.makeArt());
+    this.cards = new Cards(root, id, art);
     this.banner = new Banner(this.cards.element);
     this.voice = new Voice(root);
     this.link = new Link(model, id, () => this.silence());
@@ -36,14 +38,16 @@ class BoardView {
     root.addEventListener("pointerdown", () => this.endParty?.(), { signal });
     this.receive();
     this.observe();
-    this.link.sendQuietly("look"); // After a page reload, the scene's time is out of date.
+    const look = () => this.link.sendQuietly("look");
+    document.addEventListener("visibilitychange", look, { signal });
+    addEventListener("pagehide", look, { signal });
+    look(); // After a page reload, the scene's time is out of date.
   }
 
   observe() {
     const sizes = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
     const sight = new IntersectionObserver((entries) => {
       this.onScreen = entries.at(-1).isIntersecting;
-      if (this.onScreen && !this.started) this.cards.art.prepare(this.signal);
       this.started ||= this.onScreen;
       this.plan();
     });
@@ -51,7 +55,8 @@ class BoardView {
     sight.observe(this.root);
     const clock = setInterval(() => this.tick(), 200);
     this.signal.addEventListener("abort", () => {
-      [sizes, sight].forEach((observer) => observer.disconnect());
+      sizes.disconnect();
+      sight.disconnect();
       clearInterval(clock);
       clearTimeout(this.timer);
       this.link.close();
@@ -94,6 +99,7 @@ class BoardView {
     const [before, scene] = [this.scene, this.model.get("scene")];
     Object.assign(this, { scene, receivedAt: performance.now() });
     this.link.receive(scene);
+    if (scene.hurried && !this.link.waiting) this.link.sendQuietly("look");
     this.pointer.release(this.link.answered);
     if (before && scene.revision !== before.revision) this.cardsMoved(before);
     this.root.classList.toggle("k-paused", scene.paused);
@@ -133,7 +139,7 @@ class BoardView {
   // What to ask for next, if the player does nothing: a show's next move, or a look ahead.
   plan() {
     const { stepAfter, settled, revision } = this.scene;
-    const request = stepAfter !== null ? "step" : settled ? null : "settle";
+    const request = stepAfter ? "step" : settled ? null : "settle";
     const plan = this.started && `${request} ${revision} ${stepAfter}`;
     if (plan === this.planned) return;
     this.planned = plan;
@@ -147,12 +153,12 @@ class BoardView {
 
   tick() {
     const { scene, link } = this;
-    if (!scene.running || !this.onScreen) return;
-    if (this.root.closest(".jupyter-widgets-disconnected")) return; // The kernel has gone.
+    if (!scene.running || !this.onScreen || document.hidden || !this.model.comm_live) return;
     const seconds = scene.seconds + (performance.now() - this.receivedAt) / 1000;
     const period = (time) => Math.floor(time / scene.scoreEvery);
     this.figures.show(scene, seconds);
-    if (period(seconds) > period(scene.seconds) && !link.waiting) link.sendQuietly("look");
+    const due = period(seconds) > period(scene.seconds) || seconds > scene.seconds + LOOK_SECONDS;
+    if (due && !link.waiting) link.sendQuietly("look");
   }
 
   silence() {
@@ -160,38 +166,26 @@ class BoardView {
     this.pointer.release(Infinity);
     if (this.size) this.draw();
   }
-
-  makeArt() {
-    return new Art(this.model.get("art"), this.model.get("four_colors"));
-  }
-
-  recolor() {
-    this.cards.repaint(this.makeArt());
-    this.cards.art.prepare(this.signal);
-  }
 }
 
 // Whoever needs four colours needs them on every board, so the browser keeps the setting.
-function rememberColors(model) {
+function rememberColors(model, on) {
   try {
     if (localStorage.getItem(FOUR_COLORS_KEY) === "true") {
       model.set("four_colors", true);
       model.save_changes();
     }
     const keep = () => localStorage.setItem(FOUR_COLORS_KEY, model.get("four_colors"));
-    model.on("change:four_colors", keep);
+    on("change:four_colors", keep);
   } catch {
     // This page may store nothing, so the setting lasts as long as the board.
   }
 }
 
-export default {
-  render({ model, el }) {
-    rememberColors(model);
-    const ending = new AbortController();
-    const view = new BoardView(model, el, ending.signal);
-    model.on("change:scene", () => view.receive());
-    model.on("change:four_colors", () => view.recolor());
-    return () => ending.abort();
-  },
-};
+export function render({ model, on, el, files, signal }) {
+  rememberColors(model, on);
+  const art = () => artFor(files["cards.svg"], model.get("four_colors"));
+  const view = new BoardView(model, el, art(), signal);
+  on("change:scene", () => view.receive());
+  on("change:four_colors", () => view.cards.repaint(art()));
+}

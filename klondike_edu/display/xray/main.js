@@ -72,7 +72,7 @@ function reveal(pane, child) {
   pane.scrollTop = Math.min(Math.max(pane.scrollTop, below), child.offsetTop);
 }
 
-function render({ model, el }) {
+export function render({ model, on, el, signal }) {
   el.classList.add("klondike-xray-host");
   el.innerHTML = `
     <div class="klondike-xray" tabindex="0" role="group"
@@ -168,15 +168,10 @@ function render({ model, el }) {
     actions[keys[event.key]]?.();
   });
 
-  model.on("change:trace", draw);
+  on("change:trace", draw);
   draw();
   // The first drawing happens before the panel is in the page, when nothing has a size.
   const sizes = new ResizeObserver(revealStep);
   sizes.observe(panel);
-  return () => {
-    sizes.disconnect();
-    model.off("change:trace", draw);
-  };
+  signal.addEventListener("abort", () => sizes.disconnect());
 }
-
-export default { render };
