@@ -1,9 +1,12 @@
 """The board in real JupyterLab. One notebook serves all the tests: each runs a new board in it."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from klondike_edu import Game, SmartPlayer, Transfer
+from tests.browser.lab import WAIT_SECONDS
 from tests.browser.seat import Seat
 
 IMPORTS = "from klondike_edu import *"
@@ -46,7 +49,7 @@ def puzzle(sit):
 def test_a_board_shows_once_however_it_is_asked_for(sit, lab, source):
     seat = sit(source)
     seat.expect_cards("table7", "AS")
-    assert lab.cell(1).locator(".jp-OutputArea-child").count() == 1
+    assert lab.cell(1).locator(".jp-OutputArea-output:visible").count() == 1
     assert seat.root.locator("[data-pile]").count() == 13
     assert seat.root.locator("[data-card]").count() == 7
     seat.root.locator("img").evaluate_all("all => Promise.all(all.map(image => image.decode()))")
@@ -207,8 +210,8 @@ def test_the_save_key_still_reaches_the_notebook(puzzle, lab):
 
 def test_moves_in_another_cell_reach_the_board_however_many(sit, lab):
     seat = sit("board = play(deal=1)")
-    lab.run_cell(2, "for _ in range(2000): board.game.move('draw'); board.game.undo()")
-    lab.run_cell(2, "board.game.move('draw'); board.game.move('AS spades')")
+    burst = "for _ in range(2000): board.game.move('draw'); board.game.undo()"
+    lab.run_cell(2, f"{burst}\nboard.game.move('AS spades')")
     seat.expect_cards("spades", "AS")
 
 
@@ -318,6 +321,42 @@ def test_the_longest_pile_and_all_controls_fit_a_laptop(puzzle, lab, window):
         lab.page.set_viewport_size({"width": 1366, "height": 768})
 
 
+def test_everything_fits_a_phone(sit, lab):
+    lab.page.set_viewport_size({"width": 390, "height": 800})
+    try:
+        seat = sit("play(deal=1234567, redeals=2)")
+        expect(lab.page.locator("#filebrowser")).to_be_hidden()
+        seat.pile("deck").click()
+        seat.expect_moves(1)
+        seat.button("Settings").click()
+        seat.frame.get_by_label("Cards per draw").select_option("3")
+        expect(seat.button("Deal again now")).to_be_visible()
+        for part in (seat.frame.locator(".k-panel"), seat.root.locator(".k-figures")):
+            assert part.evaluate("it => it.scrollWidth <= it.clientWidth")
+            assert part.evaluate("it => it.scrollHeight <= it.clientHeight")
+        assert seat.message.bounding_box()["height"] < 110
+    finally:
+        lab.page.set_viewport_size({"width": 1366, "height": 768})
+        lab.command("filebrowser:activate")
+
+
+def test_python_hears_that_the_game_is_watched_and_that_the_page_is_hidden(sit, lab):
+    seat = sit("board = play(deal=1)")
+    lab.run_cell(2, "heard = []; board._table.on_msg(lambda _, r, __: heard.append(r['do']))")
+    lab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    wait_for(lab, "'look' in heard")
+    seat.pile("deck").click()
+    wait_for(lab, "'deck' in heard and 'look' in heard[heard.index('deck'):]")
+    assert lab.evaluate("board.game.move_count") == 1
+
+
+def wait_for(lab, condition):
+    deadline = time.monotonic() + WAIT_SECONDS
+    while not lab.evaluate(condition):
+        assert time.monotonic() < deadline, condition
+        time.sleep(0.2)
+
+
 def test_after_a_restart_the_old_board_says_so_and_a_new_one_resumes(sit, lab):
     seat = sit("play(deal=5)")
     seat.click("deck", "deck")
@@ -326,11 +365,11 @@ def test_after_a_restart_the_old_board_says_so_and_a_new_one_resumes(sit, lab):
     lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.wait_until_idle()
     expect(seat.frame).to_contain_class("jupyter-widgets-disconnected")
-    time = seat.figure("Time").inner_text()
+    clock = seat.figure("Time").inner_text()
     assert seat.spot("deck") == corner
     seat.click("deck")
     expect(seat.message).to_contain_text("run this cell again")
-    assert seat.figure("Time").inner_text() == time
+    assert seat.figure("Time").inner_text() == clock
     lab.run_cell(0)
     seat = sit("play()")
     seat.button("Resume it").click()

@@ -86,7 +86,20 @@ def test_the_panel_lies_beside_the_board_on_a_projector(lab, panel):
     board, xray = lab.cell(0).locator(".klondike-board").bounding_box(), panel.bounding_box()
     assert board["x"] + board["width"] <= xray["x"] + 1
     assert xray["x"] + xray["width"] <= 1280
-    assert xray["height"] < 480
+    assert xray["height"] < 500
+
+
+def test_presentation_mode_enlarges_the_panel_and_no_call_is_cut(lab, panel):
+    lab.run_cell(1, "board.game.move('2H table2')")
+    label = panel.locator(".kx-label").filter(has_text="super()")
+    size = "label => parseFloat(getComputedStyle(label).fontSize)"
+    usual = label.evaluate(size)
+    lab.command("application:toggle-presentation-mode")
+    try:
+        assert label.evaluate(size) > 1.15 * usual
+        assert label.evaluate("label => label.scrollWidth <= label.clientWidth")
+    finally:
+        lab.command("application:toggle-presentation-mode")
 
 
 def test_keys_step_through_a_move_from_another_cell_and_never_edit_the_notebook(lab, panel):

@@ -1,7 +1,6 @@
 """The board: a table with its controls, kept in step with a game."""
 
 import time
-from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -18,6 +17,13 @@ from klondike_edu.players.player import Player
 
 # Jupyter drops messages that come too fast, as they would from a loop of moves in a cell.
 FRAME_SECONDS = 0.03
+# A saved notebook keeps no widget, and JupyterLab shows "model not found" in its place. This output
+# goes before the board's, is saved, and puts better words there.
+STAND_IN = """<style class="k-stand-in">
+.jp-OutputArea-child:has(.k-stand-in) + * > .jp-OutputArea-output:not(:has(*)) {
+  visibility: hidden;
+  &::before { visibility: visible; content: "If no board appears here, run this cell." }
+}</style>"""
 
 
 class Board(Box):
@@ -80,8 +86,7 @@ class Board(Box):
         cell = getattr(get_ipython(), "execution_count", None)
         if cell is None or cell != self._shown_by_cell:
             self._shown_by_cell = cell
-            bundle: dict[str, Any] = self._repr_mimebundle_()
-            display(bundle, raw=True)
+            display({"text/html": STAND_IN}, self._repr_mimebundle_(), raw=True)
 
     def __repr__(self) -> str:
         return "<A Klondike board. Run this cell in JupyterLab to play on it.>"

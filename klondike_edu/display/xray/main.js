@@ -73,7 +73,6 @@ function reveal(pane, child) {
 }
 
 export function render({ model, on, el, signal }) {
-  el.classList.add("klondike-xray-host");
   el.innerHTML = `
     <div class="klondike-xray" tabindex="0" role="group"
          aria-label="X-ray. The arrow keys step through the calls of the last move.">
@@ -105,9 +104,9 @@ export function render({ model, on, el, signal }) {
       row.classList.toggle("kx-current", number === current);
       row.classList.toggle("kx-later", hideLater && number > current);
     });
-    [...part(".kx-heads").children].forEach((head, number) =>
-      head.classList.toggle("kx-current", number + 1 === step.to),
-    );
+    for (const [number, head] of [...part(".kx-heads").children].entries()) {
+      head.classList.toggle("kx-current", number + 1 === step.to);
+    }
     const outcome = step.reply ? VERBS[step.reply] + step.answer : step.call;
     part(".kx-count").textContent = `${current + 1}/${steps.length}`;
     part(".kx-outcome").textContent = part(".kx-outcome").title = outcome;
@@ -136,7 +135,7 @@ export function render({ model, on, el, signal }) {
       return line;
     });
     rows = steps.map((step) => drawStep(step, places));
-    rows.forEach((row, index) => row.addEventListener("click", () => select(index, false)));
+    for (const [index, row] of rows.entries()) row.onclick = () => select(index, false);
     part(".kx-heads").replaceChildren(...drawHeads(trace.lanes, places));
     part(".kx-rows").replaceChildren(...lifelines, ...rows, trace.note);
     part(".kx-diagram").scrollTop = 0;
@@ -160,10 +159,6 @@ export function render({ model, on, el, signal }) {
   };
   panel.addEventListener("click", (event) => actions[event.target.dataset.go]?.());
   panel.addEventListener("keydown", (event) => {
-    const saves = (event.ctrlKey || event.metaKey) && event.key === "s";
-    const forNotebook = saves || (event.shiftKey && event.key === "Enter");
-    // JupyterLab would take most keys as commands: d d deletes the cell.
-    if (!forNotebook) event.stopPropagation();
     if (keys[event.key] || (event.key === " " && event.target === panel)) event.preventDefault();
     actions[keys[event.key]]?.();
   });

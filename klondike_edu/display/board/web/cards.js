@@ -78,7 +78,7 @@ export class Cards {
       // Most moves leave most piles as they were, and those need no work.
       const looks = JSON.stringify([place, scene.piles[name], scene.canRedeal, scene.dealtAt]);
       const keys = place.spots.map((spot, index) => spot.code ?? `${name}-${index}`);
-      keys.forEach((key) => unused.delete(key));
+      for (const key of keys) unused.delete(key);
       if (looks === pile.looks && !pile.querySelector(".k-lifted")) continue;
       pile.looks = looks;
       setAttribute(pile, "style", `left:${place.x}px;top:${place.y}px;height:${place.depth}px`);
@@ -104,7 +104,7 @@ export class Cards {
 
   repaint(art) {
     this.art = art;
-    this.cards.forEach((card) => card.replaceChildren(art.image(card.picture).cloneNode()));
+    for (const card of this.cards.values()) card.firstChild.src = art.image(card.picture).src;
   }
 
   redraw() {

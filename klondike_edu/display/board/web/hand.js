@@ -24,9 +24,9 @@ export class Hand {
   }
 
   // With no target, the card goes to its suit pile.
-  move({ pile, code }, target = null) {
+  move({ pile, code }, target) {
     this.hold(null);
-    return this.link.send("move", { card: code, from: pile, to: target });
+    return this.link.send("move", { card: code, from: pile, ...(target && { to: target }) });
   }
 
   hold(grip) {

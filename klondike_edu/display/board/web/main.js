@@ -14,6 +14,7 @@ import { KEYS_HELP, cardWords, pileWords } from "./words.js";
 
 const LULL_MS = 300;
 const LOOK_SECONDS = 4; // How often Python hears that the game is still being looked at.
+const PHONE_WIDTH = 700;
 const FOUR_COLORS_KEY = "klondike-edu:four-colors";
 const SILENCE =
   "Python isn't answering. If a cell is running, your moves will be made when it ends. " +
@@ -168,6 +169,15 @@ class BoardView {
   }
 }
 
+// On a phone, JupyterLab's file browser leaves no room. A press on its tab folds it away.
+function foldSideBar() {
+  const tab = document.querySelector(".jp-SideBar.jp-mod-left .lm-mod-current");
+  if (!tab || innerWidth > PHONE_WIDTH) return;
+  const { x, y } = tab.getBoundingClientRect();
+  const press = { bubbles: true, clientX: x + 5, clientY: y + 5 };
+  for (const type of ["pointerdown", "pointerup"]) tab.dispatchEvent(new PointerEvent(type, press));
+}
+
 // Whoever needs four colours needs them on every board, so the browser keeps the setting.
 function rememberColors(model, on) {
   try {
@@ -183,6 +193,7 @@ function rememberColors(model, on) {
 }
 
 export function render({ model, on, el, files, signal }) {
+  foldSideBar();
   rememberColors(model, on);
   const art = () => artFor(files["cards.svg"], model.get("four_colors"));
   const view = new BoardView(model, el, art(), signal);

@@ -19,7 +19,7 @@ export class Figures {
   show(scene, seconds) {
     const { deal, score, moves, redeals } = scene;
     const values = [deal ?? "–", clockText(seconds), score, moves, redeals ?? "∞"];
-    values.forEach((value, index) => setText(this.values[index], String(value)));
+    for (const [index, value] of values.entries()) setText(this.values[index], String(value));
   }
 }
 

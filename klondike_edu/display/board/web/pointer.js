@@ -47,7 +47,7 @@ export class Pointer {
       this.hand.hold(null);
       press.run = cards.run(press.pile, press.code);
       for (const card of press.run) {
-        card.getAnimations().forEach((animation) => animation.finish());
+        for (const animation of card.getAnimations()) animation.finish();
         card.classList.add("k-lifted");
         cards.lifted.add(card);
       }
@@ -111,15 +111,14 @@ export class Pointer {
     this.press = null;
     this.cards.mark("k-target", []);
     if (!run) return;
-    run.forEach((card) => this.cards.lifted.delete(card));
+    for (const card of run) this.cards.lifted.delete(card);
     this.cards.redraw();
   }
 
   // Let go of the dropped cards whose requests, up to this number, are dealt with.
   release(number) {
-    for (const drop of this.dropped) {
-      if (drop.number <= number) drop.run.forEach((card) => this.cards.lifted.delete(card));
-    }
+    const done = this.dropped.filter((drop) => drop.number <= number);
+    for (const card of done.flatMap((drop) => drop.run)) this.cards.lifted.delete(card);
     this.dropped = this.dropped.filter((drop) => drop.number > number);
   }
 }
