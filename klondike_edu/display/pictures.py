@@ -26,7 +26,7 @@ SPREAD = 6  # Up to this many cards in a list lie side by side.
 FELT = "#1f6b4a"
 GREY = "#80858f"  # Reads on both light and dark pages.
 # Side by side, two groups of cards would look like one without a tray under each.
-TRAY = ";padding:8px;margin:0 28px 6px 0;border-radius:10px;background-color:rgba(128,133,143,0.3)"
+TRAY = ";padding:8px;margin:0 28px 6px 0;border-radius:10px;background-color:rgba(128,133,143,0.2)"
 
 
 def show(*things: object) -> None:

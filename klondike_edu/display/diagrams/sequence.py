@@ -12,7 +12,6 @@ from klondike_edu.display.diagrams.values import describe
 LAYOUT = {"mirrorActors": False, "height": 46, "actorMargin": 14, "boxMargin": 5}
 LABEL = 22  # Letters in a row. The widest label between two neighbours sets their distance.
 LETTER, MIN_LANE = 10, 70  # In pixels.
-FAINT_LIFELINES = ".actor-line { opacity: 0.3 }"  # They pass behind the labels of long arrows.
 LINES = {"call": "->>+", "returned": "-->>-", "raised": "--x-", "stopped": "--x-"}
 
 
@@ -72,7 +71,7 @@ def _as_mermaid(drawn: Chart, note: str) -> str:
             width = max(width, LETTER * max(map(len, rows), default=0) // gaps)
         lines.append(f"p{arrow.start}{LINES[arrow.kind]}p{arrow.end}: {_rows(rows)}")
     lines += [f"Note over p0,p{len(drawn.lanes) - 1}: {note}"] if note else []
-    settings = {"sequence": LAYOUT | {"width": width}, "themeCSS": FAINT_LIFELINES}
+    settings = {"sequence": LAYOUT | {"width": width}}
     return mermaid("sequenceDiagram", "Sequence diagram", lines, settings)
 
 
