@@ -7,10 +7,13 @@ from klondike_edu.model.cards import Card, Color, Joker, Rank, Suit, parse_cards
 from klondike_edu.model.clock import Clock
 from klondike_edu.model.deck import Deck
 from klondike_edu.model.game import Game
-from klondike_edu.model.moves import Draw, Flip, IllegalMove, Move, Redeal, Transfer, Turn
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.moves import Draw, Flip, IllegalMove, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile, DeckPile, DiscardPile, SuitPile, TablePile
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
+from klondike_edu.model.turn import Turn
+from klondike_edu.model.variant import Klondike, Place, Variant
 
 # These load on first use, so that importing the package needs neither widgets nor matplotlib.
 _LAZY = {
@@ -47,7 +50,10 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Joker",
+    "Klondike",
+    "Layout",
     "Move",
+    "Place",
     "Rank",
     "Redeal",
     "Rules",
@@ -59,6 +65,7 @@ __all__ = [
     "TimedScoring",
     "Transfer",
     "Turn",
+    "Variant",
     "VegasScoring",
     "parse_cards",
 ]

@@ -12,8 +12,10 @@ from klondike_edu.display.art import definitions, face, ink
 from klondike_edu.display.art.shapes import PAPER, use
 from klondike_edu.model.cards import CARDS_BY_CODE, UNSEEN, Card, Suit
 from klondike_edu.model.deck import Deck
+from klondike_edu.model.game import Game
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.piles import CardPile
+from klondike_edu.model.variant import Place
 
 # Lengths are in the art's units, in which a card is 100 by 140.
 WIDTH, HEIGHT = 100, 140
@@ -61,8 +63,8 @@ def to_html(thing: object) -> str:
         return image(draw(thing), WIDTH, HEIGHT, str(thing))
     if isinstance(thing, CardPile) and drawable(thing.cards):
         return pile_picture(thing)
-    if isinstance(thing, Layout) and all(drawable(pile.cards) for pile in thing.piles):
-        return layout_picture(thing)
+    if isinstance(thing, Game | Layout) and all(drawable(pile.cards) for pile in thing.piles):
+        return layout_picture(thing.layout if isinstance(thing, Game) else thing)
     if cards := cards_in(thing):
         return cards_picture(cards)
     return escape(to_text(thing)).replace("\n", "<br>")
@@ -121,27 +123,30 @@ def pile_picture(pile: CardPile) -> str:
 
 def layout_picture(layout: Layout) -> str:
     """The whole table, each pile under its name, as the player sees it."""
-    step, second_row = WIDTH + GAP, HEIGHT + 36
-    drawing, names, height = "", "", second_row + HEIGHT
+    step, drawing, names = WIDTH + GAP, "", ""
+    top = bottom = 0  # Of the row that is being drawn.
+    row = min(place.row for place in layout.places)
+    for place, pile in sorted(zip(layout.places, layout.piles, strict=True), key=by_row):
+        if place.row != row:
+            row, top = place.row, bottom + 36
+        cards, caption, down = as_seen(pile), place.name, place.role == "table"
+        if not down:
+            cards = cards[-min(layout.rules.draw, 3) :] if place.role == "discard" else cards[-1:]
+        if place.role in ("deck", "discard"):
+            caption += f" ({len(pile.cards)})"
+        spread = fan(cards, CASCADE if down else FAN, down) if cards else slot(pile, PAPER)
+        drawing += at(place.column * step, top, spread)
+        names += label(place.column * step, top - HEIGHT // 2 - 7, caption)
+        bottom = max(bottom, top + HEIGHT + (offsets(cards, CASCADE)[-1] if down else 0))
 
-    for column, pile in zip((0, 1, 3, 4, 5, 6), layout.piles, strict=False):
-        count = min(layout.rules.draw, 3) if pile is layout.discard_pile else 1
-        cards = as_seen(pile)[-count:]
-        drawing += at(column * step, 0, fan(cards, FAN) if cards else slot(pile, PAPER))
-        counted = f"{pile.name} ({len(pile.cards)})" if column < 2 else pile.name
-        names += label(column * step, -HEIGHT // 2 - 7, counted)
-
-    for column, pile in enumerate(layout.table_piles):
-        cards = as_seen(pile)
-        spread = fan(cards, CASCADE, downwards=True) if cards else slot(pile, PAPER)
-        drawing += at(column * step, second_row, spread)
-        names += label(column * step, second_row - HEIGHT // 2 - 7, pile.name)
-        height = max(height, second_row + HEIGHT + (offsets(cards, CASCADE)[-1] if cards else 0))
-
-    width, height = 7 * step + 20, height + 48
+    width, height = (max(place.column for place in layout.places) + 1) * step + 20, bottom + 48
     felt = f"<rect x='-50' y='-70' width='{width}' height='{height}' rx='14' fill='{FELT}'/>"
     table = at(16, 32, f"{drawing}<g fill='#d5eadf'>{names}</g>")
     return image(felt + table, width, height, "; ".join(map(describe, layout.piles)))
+
+
+def by_row(pair: tuple[Place, CardPile]) -> int:
+    return pair[0].row
 
 
 def as_seen(pile: CardPile) -> list[Card]:

@@ -5,15 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
-from functools import cached_property
 from typing import Any
 
-from klondike_edu.model.notebook import picture
+from klondike_edu.model.shortcuts import picture
+from klondike_edu.model.values import BadValue
+
+RANK_SYMBOLS = ("", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUIT_SYMBOLS = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
 
 
 class Color(StrEnum):
     RED = "red"
     BLACK = "black"
+
+
+COLORS = {"clubs": Color.BLACK, "diamonds": Color.RED, "hearts": Color.RED, "spades": Color.BLACK}
 
 
 class Suit(StrEnum):
@@ -24,11 +30,11 @@ class Suit(StrEnum):
 
     @property
     def color(self) -> Color:
-        return Color.RED if self in (Suit.DIAMONDS, Suit.HEARTS) else Color.BLACK
+        return COLORS[self]
 
     @property
     def symbol(self) -> str:
-        return {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}[self]
+        return SUIT_SYMBOLS[self]
 
 
 class Rank(IntEnum):
@@ -48,18 +54,19 @@ class Rank(IntEnum):
 
     @property
     def symbol(self) -> str:
-        return {1: "A", 11: "J", 12: "Q", 13: "K"}.get(self, str(self.value))
+        return RANK_SYMBOLS[self]
 
 
 @dataclass(frozen=True)
 class Card:
     """One playing card.
 
+    A joker has no rank or suit, and an unseen card shows none: theirs are None. So to compare
+    ranks, ask `is_one_below`, which every kind of card can answer.
+
     >>> card = Card.parse("QH")
-    >>> card
-    Card(Rank.QUEEN, Suit.HEARTS)
-    >>> print(card, card.color, card.code)
-    Q♥ red QH
+    >>> print(card, card.color, card.code, card.is_one_below(Card.parse("KS")))
+    Q♥ red QH True
     """
 
     rank: Rank
@@ -69,31 +76,35 @@ class Card:
 
     def __post_init__(self) -> None:
         if type(self) is Card and (type(self.rank), type(self.suit)) != (Rank, Suit):
-            raise ValueError("A card needs a rank, then a suit: Card(Rank.QUEEN, Suit.HEARTS).")
+            raise BadValue("A card needs a rank, then a suit: Card(Rank.QUEEN, Suit.HEARTS).")
 
     @staticmethod
-    def parse(text: str) -> Card:
+    def parse(text: str | Card) -> Card:
         """Build a card from text such as "QH", "10h" or "q♥"."""
+        if isinstance(text, Card):
+            return text
         code = "".join(str(text).split()).upper().replace("10", "T").translate(SUIT_LETTERS)
         if code not in CARDS_BY_CODE:
-            raise ValueError(f"{text!r} is not a card. Write a rank and a suit, like QH or 10c.")
+            raise BadValue(f"{text!r} is not a card. Write a rank and a suit, like QH or 10c.")
         return CARDS_BY_CODE[code]
 
-    # A card never changes, so these three are worked out once and remembered.
-    @cached_property
+    @property
     def color(self) -> Color:
-        return self.suit.color
+        return COLORS[self.suit]
 
-    @cached_property
+    @property
     def code(self) -> str:
-        return self.rank.symbol.replace("10", "T") + self.suit.name[0]
+        return self.rank.symbol.replace("10", "T") + self.suit[0].upper()
 
-    @cached_property
+    @property
     def label(self) -> str:
-        return self.rank.symbol + self.suit.symbol
+        return str(self)
+
+    def is_one_below(self, other: Card) -> bool:
+        return self.rank is not None and self.rank + 1 == other.rank
 
     def __str__(self) -> str:
-        return self.label
+        return RANK_SYMBOLS[self.rank] + SUIT_SYMBOLS[self.suit]
 
     def __repr__(self) -> str:
         return f"Card(Rank.{self.rank.name}, Suit.{self.suit.name})"
@@ -103,13 +114,17 @@ class Card:
 
 @dataclass(frozen=True)
 class Joker(Card):
-    """A wild card. It has a colour, but its rank and suit are None."""
+    """A wild card. It has a colour, but no rank or suit."""
 
     red: bool
     rank: Any = field(default=None, init=False, repr=False)
     suit: Any = field(default=None, init=False, repr=False)
 
     is_joker = True
+
+    def __post_init__(self) -> None:
+        if self.red not in (True, False):
+            raise BadValue("A joker is Joker(red=True) or Joker(red=False).")
 
     @property
     def color(self) -> Color:
@@ -119,8 +134,7 @@ class Joker(Card):
     def code(self) -> str:
         return "XR" if self.red else "XB"
 
-    @property
-    def label(self) -> str:
+    def __str__(self) -> str:
         return f"{self.color.title()} joker"
 
 
@@ -131,7 +145,10 @@ class UnseenCard(Card):
     rank: Any = field(default=None, repr=False)
     suit: Any = field(default=None, repr=False)
     color: Any = field(default=None, repr=False)
-    code = label = "??"
+    code = "??"
+
+    def __str__(self) -> str:
+        return self.code
 
 
 Run = Sequence[Card]  # Cards that move together, bottom card first.
@@ -139,19 +156,32 @@ Run = Sequence[Card]  # Cards that move together, bottom card first.
 SUITED_CARDS = tuple(Card(rank, suit) for rank in Rank for suit in Suit)
 JOKERS = (Joker(red=True), Joker(red=False))
 UNSEEN = UnseenCard()
-CARDS_BY_SUIT = {suit.value: [Card(rank, suit) for rank in Rank] for suit in Suit}
 CARDS_BY_CODE = {card.code: card for card in SUITED_CARDS + JOKERS}
 # U+FE0F is the invisible mark that phones put after a suit sign to make it an emoji.
 SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0f")
 
 
-def parse_cards(text: str) -> list[Card]:
-    """Build several cards at once.
+def parse_cards(text: Any) -> list[Card]:
+    """Make a list of cards from text, from one card, or from several.
 
     >>> codes(parse_cards("k♥ qs"))
     'KH QS'
     """
-    return [Card.parse(word) for word in text.split()]
+    if isinstance(text, str):
+        text = text.replace(",", " ").split()
+    elif not hasattr(text, "__iter__") and not hasattr(text, "__getitem__"):
+        text = [text]
+    # Whatever has a rank will do, so cards of your own class can lie in the kit's piles.
+    return [item if hasattr(item, "rank") else Card.parse(item) for item in text]
+
+
+def parse_run(cards: Any) -> Run:
+    """The run that was meant, whether it is given as one, as a single card or as text."""
+    if isinstance(cards, (tuple, list)) and cards and isinstance(cards[0], Card):
+        return cards
+    if not (run := parse_cards(cards)):
+        raise BadValue('A run has at least one card, as in pile.can_take(parse_cards("7H")).')
+    return run
 
 
 def codes(cards: Iterable[Card]) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from klondike_edu.model.values import BadValue
+
 
 class Clock:
     """Adds up the seconds for which it runs.
@@ -10,6 +12,8 @@ class Clock:
     """
 
     def __init__(self, now: Callable[[], float]) -> None:
+        if not callable(now):
+            raise BadValue(f"now must be a function, with no () after it, not {now!r}.")
         self._now = now
         self._counted = 0.0
         self._running_since: float | None = None

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from klondike_edu.model.cards import JOKERS, SUITED_CARDS, Card
-from klondike_edu.model.notebook import picture
+from klondike_edu.model.shortcuts import picture
+from klondike_edu.model.values import BadValue
 
 LAST_DEAL = 2**31 - 1
 
@@ -18,15 +19,14 @@ class Deck:
 
     def __init__(self, jokers: int = 0) -> None:
         if type(jokers) is not int or jokers not in (0, 2):
-            raise ValueError(f"jokers must be 0 or 2, not {jokers!r}.")
-        self._jokers = JOKERS[:jokers]
-        self._cards = list(SUITED_CARDS + self._jokers)
+            raise BadValue(f"jokers must be 0 or 2, not {jokers!r}.")
+        self._cards = list(SUITED_CARDS + JOKERS[:jokers])
 
     def shuffle(self, number: int) -> None:
         """Put the cards in the order of this deal number: the same on every computer."""
         if type(number) is not int or not 1 <= number <= LAST_DEAL:
-            raise ValueError(f"A deal is a whole number from 1 to {LAST_DEAL:,}, not {number!r}.")
-        cards = list(SUITED_CARDS + self._jokers)
+            raise BadValue(f"A deal is a whole number from 1 to {LAST_DEAL:,}, not {number!r}.")
+        cards = sorted(self._cards, key=new_deck_order)  # So that only the number matters.
         # Python's own shuffle may change between versions, and deal numbers must not.
         state = number
         for index in range(len(cards) - 1, 0, -1):
@@ -51,3 +51,8 @@ class Deck:
         return f"<Deck of {len(self)}: {self}>"
 
     _repr_html_ = picture
+
+
+def new_deck_order(card: Card) -> tuple[object, ...]:
+    """Rank by rank and suit by suit, and then the red joker and the black."""
+    return card.is_joker, card.rank, card.suit, card.color == "black"

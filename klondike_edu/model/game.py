@@ -1,34 +1,33 @@
-"""One game of Klondike, from the deal to the win."""
+"""One game, from the deal to the win."""
 
 from __future__ import annotations
 
 import random
 import time
+from collections import Counter
 from collections.abc import Callable
 from os import PathLike
-from typing import Self, TypeVar
+from typing import Self, cast
 
+from klondike_edu.model import shortcuts
+from klondike_edu.model.cards import Card
 from klondike_edu.model.clock import Clock
+from klondike_edu.model.deck import Deck
 from klondike_edu.model.layout import Layout
-from klondike_edu.model.moves import IllegalMove, Move, Turn
+from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.piles import CardPile
-from klondike_edu.model.position import (
-    SUIT_NAMES,
-    TABLE_NAMES,
-    Position,
-    deal_position,
-    parse_position,
-)
+from klondike_edu.model.position import Position
 from klondike_edu.model.rules import Rules
+from klondike_edu.model.turn import Turn
+from klondike_edu.model.values import BadValue
 from klondike_edu.model.view import View
 
 Now = Callable[[], float]
 Observer = Callable[["Game"], object]
-Pile = TypeVar("Pile", bound=CardPile)
 
 
-class Game(Layout):
-    """A layout with a past: it makes moves, takes them back, and keeps the time and the score.
+class Game:
+    """It has a layout, makes moves on it, takes them back, and keeps the time and the score.
 
     >>> game = Game(deal=1)
     >>> game.move("AS spades")
@@ -37,31 +36,47 @@ class Game(Layout):
     """
 
     def __init__(
-        self, deal: int | None = None, rules: Rules = Rules(), now: Now = time.monotonic
+        self, deal: int | Position | None = None, rules: Rules = Rules(), now: Now = time.monotonic
     ) -> None:
         if not isinstance(rules, Rules):
-            raise ValueError(f"rules must be a Rules object, like Rules(draw=3), not {rules!r}.")
-        number = random.randint(1, 999_999) if deal is None else deal
-        self.deal: int | None = number
+            raise BadValue(f"rules must be a Rules object, like Rules(draw=3), not {rules!r}.")
+        self.rules = rules
         self.clock = Clock(now)
         self.helped = False  # A game that the computer helped with stays out of the best scores.
         self._turns: list[Turn] = []
         self._undone: list[Move] = []
         self._points = 0
         self._observers: list[Observer] = []
-        self._lay_out(deal_position(number, rules.jokers), rules)
+        self.layout = layout = Layout.empty(rules)
+        self.piles, self.piles_with_role = layout.piles, layout.piles_with_role
+        self.deck_pile, self.discard_pile = layout.deck_pile, layout.discard_pile
+        self.suit_piles, self.table_piles = layout.suit_piles, layout.table_piles
+        self.start = random.randint(1, 999_999) if deal is None else deal
+        self.deal = None if isinstance(self.start, Position) else self.start
+        if isinstance(self.start, Position):
+            self.start.lay_out(layout)
+        else:
+            deck = Deck(rules.jokers)
+            deck.shuffle(self.start)
+            rules.variant.deal(list(deck), layout)
+        self._check_cards()
+        self.start_position = self.position()
 
     @classmethod
     def from_position(cls, text: str, rules: Rules = Rules(), now: Now = time.monotonic) -> Self:
         """Start from any position, such as a puzzle with a few cards."""
-        game = cls(1, rules, now)
-        game.deal = None
-        game._lay_out(parse_position(text, rules.jokers), rules)
-        return game
+        return cls(Position(str(text)), rules, now)
+
+    @classmethod
+    def load(
+        cls, path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
+    ) -> Self:
+        """Open a saved game. One that was played on your own classes needs its `rules` again."""
+        return cast(Self, shortcuts.load(cls, path, rules, now))
 
     def move(self, move: Move | str) -> None:
         """Make a move, or raise IllegalMove and change nothing."""
-        self._play(move if isinstance(move, Move) else Move.parse(move))
+        self._play(self.layout.read_move(move))
         self._undone.clear()
         self._changed()
 
@@ -80,27 +95,35 @@ class Game(Layout):
         while self._turns:
             self._take_back()
         self._undone.clear()
-        self._paused = False
         self.clock.reset()
+        self.resume()
+
+    def become(self, other: Game) -> None:
+        """Take over another game, as New game does, and keep this one's observers."""
+        vars(self).update(vars(other), _observers=self._observers)
         self._changed()
 
     def pause(self) -> None:
-        self._paused = True
+        self.layout.paused = True
         self._changed()
 
     def resume(self) -> None:
-        self._paused = False
+        self.layout.paused = False
         self._changed()
 
     def subscribe(self, observer: Observer) -> None:
         """Call observer(game) after every change."""
+        if not callable(observer):
+            raise BadValue(f"An observer is a function, with no () after it, not {observer!r}.")
         self._observers.append(observer)
 
     def unsubscribe(self, observer: Observer) -> None:
+        if observer not in self._observers:
+            raise BadValue(f"{observer!r} has not subscribed. Give the very function that has.")
         self._observers.remove(observer)
 
     def view(self) -> View:
-        return View(self)
+        return View(self.layout)
 
     @property
     def history(self) -> tuple[Move, ...]:
@@ -136,28 +159,56 @@ class Game(Layout):
     def elapsed(self) -> float:
         return self.clock.elapsed
 
-    def _lay_out(self, position: Position, rules: Rules) -> None:
-        def build(pile_class: type[Pile], name: str) -> Pile:
-            down, up = position.get(name, ([], []))
-            pile = pile_class(name)
-            pile.add(down)
-            pile.turn_down()
-            pile.add(up)
-            return pile
+    # Questions about the cards are delegated to the layout.
 
-        others = [build(rules.discard_pile, "discard")]
-        others += [build(rules.suit_pile, name) for name in SUIT_NAMES]
-        others += [build(rules.table_pile, name) for name in TABLE_NAMES]
-        super().__init__(rules, build(rules.deck_pile, "deck"), others)
-        self.start_position = self.position()
+    def legal_moves(self) -> list[Move]:
+        return self.layout.legal_moves()
+
+    def refusal(self, move: Move | str) -> str | None:
+        return self.layout.refusal(move)
+
+    def pile(self, name: str) -> CardPile:
+        return self.layout.pile(name)
+
+    def pile_of(self, card: Card | str) -> CardPile:
+        return self.layout.pile_of(card)
+
+    def position(self) -> str:
+        return self.layout.position()
+
+    @property
+    def won(self) -> bool:
+        return self.layout.won
+
+    @property
+    def paused(self) -> bool:
+        return self.layout.paused
+
+    @property
+    def redeals_used(self) -> int:
+        return self.layout.redeals_used
+
+    @property
+    def redeals_left(self) -> int | None:
+        return self.layout.redeals_left
+
+    def _check_cards(self) -> None:
+        for card, count in Counter(card for pile in self.piles for card in pile).items():
+            if count > 1:
+                raise BadValue(f"{card.code} appears {count} times, but a deck has only one.")
+            if card.is_joker and not self.rules.jokers:
+                raise BadValue(f"{card.code} is a joker, so this position needs jokers=2.")
+        for pile in (self.deck_pile, self.discard_pile):
+            if pile.cards and pile not in self.piles:
+                raise BadValue(f'{self.rules.variant} needs a place with the role "{pile.name}".')
 
     def _play(self, move: Move) -> None:
         reason = self.refusal(move)
         if reason is not None:
             raise IllegalMove(reason)
-        turn = Turn(move, self)
+        turn = Turn(move, self.layout)
         try:
-            turn.do(self)
+            turn.do(self.layout)
             turn.points = self.rules.scoring.points(turn, self)
             self._points += turn.points
         except BaseException:
@@ -165,14 +216,14 @@ class Game(Layout):
             raise
         self._turns.append(turn)
         if turn.target is self.deck_pile:
-            self._redeals_used += 1
+            self.layout.redeals_used += 1
 
     def _take_back(self) -> Move:
         turn = self._turns.pop()
         turn.undo()
         self._points -= turn.points
         if turn.target is self.deck_pile:
-            self._redeals_used -= 1
+            self.layout.redeals_used -= 1
         return turn.move
 
     def _require(self, possible: bool, action: str) -> None:
@@ -189,29 +240,13 @@ class Game(Layout):
         for observer in list(self._observers):
             observer(self)
 
+    def __str__(self) -> str:
+        return str(self.layout)
+
     def __repr__(self) -> str:
         start = "a position" if self.deal is None else f"deal {self.deal}"
         return f"<Game from {start}, moves made: {self.move_count}>"
 
-    # Short cuts to the layers above, imported late so that the model stands alone.
-
-    @property
-    def stuck(self) -> bool:
-        """Is nothing left but turning the deck or shifting cards to and fro?"""
-        from klondike_edu.players.stuck import is_stuck
-
-        return is_stuck(self)
-
-    def save(self, path: str | PathLike[str]) -> None:
-        from klondike_edu.storage.saved_games import save_game
-
-        save_game(self, path)
-
-    @staticmethod
-    def load(
-        path: str | PathLike[str], rules: Rules | None = None, now: Now = time.monotonic
-    ) -> Game:
-        """Open a saved game. One that was played on your own classes needs its `rules` again."""
-        from klondike_edu.storage.saved_games import load_game
-
-        return load_game(path, rules, now)
+    _repr_html_ = shortcuts.picture
+    stuck = property(shortcuts.is_stuck)
+    save = shortcuts.save

@@ -7,21 +7,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from klondike_edu.model.cards import Card, Run
-from klondike_edu.model.notebook import short_traceback
-from klondike_edu.model.piles import CardPile
-from klondike_edu.model.position import parse_pile_name
+from klondike_edu.model.piles import CardPile, TablePile
+from klondike_edu.model.values import BadValue, Value
 
 if TYPE_CHECKING:
     from klondike_edu.model.layout import Layout
 
 
-class IllegalMove(ValueError):
+class IllegalMove(BadValue):
     """The rules don't allow this move. The message says why."""
 
-    _render_traceback_ = short_traceback  # A notebook then shows your line, and not the kit's.
 
-
-class Move(ABC):
+class Move(Value, ABC):
     """Something a player can do. A move belongs to no one game, so it is told which to use."""
 
     @abstractmethod
@@ -44,18 +41,21 @@ class Move(ABC):
         QH table3
         """
         try:
-            match str(text).lower().split():
+            match text.lower().split() if isinstance(text, str) else None:
                 case ["draw"]:
                     return Draw()
                 case ["redeal"]:
                     return Redeal()
                 case ["flip", name]:
-                    return Flip(parse_pile_name(name))
+                    return Flip(name)
                 case [card, name]:
-                    return Transfer(Card.parse(card), parse_pile_name(name))
+                    return Transfer(Card.parse(card), name)
         except ValueError as error:
             raise IllegalMove(str(error)) from None
         raise IllegalMove(f'{text!r} is not a move. Try "draw", "AH hearts" or "QH table3".')
+
+    def __str__(self) -> str:
+        return type(self).__name__.lower()
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class Draw(Move):
     """Turn cards from the deck pile onto the discard pile."""
 
     def refusal(self, game: Layout) -> str | None:
+        if Draw() not in game.rules.variant.other_moves(game):
+            return f"{game.rules.variant} has no draw."
         return None if game.deck_pile.cards else "The deck pile is empty: there is nothing to draw."
 
     def piles(self, game: Layout) -> tuple[CardPile, CardPile]:
@@ -71,15 +73,14 @@ class Draw(Move):
     def do(self, game: Layout) -> None:
         game.discard_pile.add(game.deck_pile.draw(game.rules.draw))
 
-    def __str__(self) -> str:
-        return "draw"
-
 
 @dataclass(frozen=True)
 class Redeal(Move):
     """Turn the discard pile over to make a new deck pile."""
 
     def refusal(self, game: Layout) -> str | None:
+        if Redeal() not in game.rules.variant.other_moves(game):
+            return f"{game.rules.variant} has no redeal."
         if game.deck_pile.cards:
             return "The deck pile still has cards: draw them before you redeal."
         if not game.discard_pile.cards:
@@ -93,9 +94,6 @@ class Redeal(Move):
 
     def do(self, game: Layout) -> None:
         game.deck_pile.refill(game.discard_pile.take(len(game.discard_pile)))
-
-    def __str__(self) -> str:
-        return "redeal"
 
 
 @dataclass(frozen=True)
@@ -131,6 +129,11 @@ class Transfer(Move):
     card: Card
     target: str
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.card, Card) and isinstance(self.target, str)):
+            example = 'Transfer(Card.parse("AH"), "hearts")'
+            raise BadValue(f"A transfer needs one card and the name of a pile: {example}.")
+
     def refusal(self, game: Layout) -> str | None:
         source, target = self.piles(game)
         run = self._run(source)
@@ -146,18 +149,19 @@ class Transfer(Move):
 
     @staticmethod
     def landing_refusal(run: Run, source: CardPile, target: CardPile, game: Layout) -> str | None:
-        """Settle what is the same in every variant of the game, then ask the target pile."""
-        card, top = run[0], target.top
+        """Ask the target pile, and then the game as a whole."""
         if target is source:
-            return f"{card} is already on {target.name}."
+            return f"{run[0]} is already on {target.name}."
+        # A pile that you write may leave out jokers and face-down cards. On those, a table pile
+        # of the kit's answers in its place.
+        judge, top = target, target.top
         if target in game.table_piles:
-            if target.top_is_face_down:
-                return f"{card} can't go on a face-down card: turn that card up first."
-            if card.is_joker or (top and top.is_joker):
-                return None
-        elif card.is_joker:
-            return f"{card} can only go on a table pile."
-        return target.refusal(run)
+            if run[0].is_joker or (top and top.is_joker) or target.top_is_face_down:
+                judge = TablePile(target.name, target.cards, target.face_down)
+        elif run[0].is_joker:
+            return f"{run[0]} can only go on a table pile."
+        reason = judge.refusal(run)
+        return game.rules.variant.refusal(run, source, target, game) if reason is None else reason
 
     def piles(self, game: Layout) -> tuple[CardPile, CardPile]:
         return game.pile_of(self.card), game.pile(self.target)
@@ -173,24 +177,3 @@ class Transfer(Move):
 
     def __str__(self) -> str:
         return f"{self.card.code} {self.target}"
-
-
-class Turn:
-    """One move in one game. It remembers how its two piles lay, so that it can be undone."""
-
-    def __init__(self, move: Move, game: Layout) -> None:
-        self.move = move
-        self.source, self.target = move.piles(game)
-        self.points = 0
-        self.turned_up = False  # Did the move turn up a table card?
-        self._source_before = self.source.copy()
-        self._target_before = self.target.copy()
-
-    def do(self, game: Layout) -> None:
-        self.move.do(game)
-        if self.source in game.table_piles:
-            self.turned_up = self.source.face_down < self._source_before.face_down
-
-    def undo(self) -> None:
-        self.source.restore(self._source_before)
-        self.target.restore(self._target_before)

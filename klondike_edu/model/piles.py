@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Self
 
-from klondike_edu.model.cards import CARDS_BY_SUIT, UNSEEN, Card, Rank, Run, parse_cards
-from klondike_edu.model.notebook import picture
+from klondike_edu.model.cards import UNSEEN, Card, Rank, Run, Suit, parse_cards, parse_run
+from klondike_edu.model.shortcuts import picture
+from klondike_edu.model.snapshot import copy_attributes
+from klondike_edu.model.values import BadValue
 
 
 class CardPile(ABC):
@@ -19,11 +22,13 @@ class CardPile(ABC):
     """
 
     def __init__(self, name: str, cards: Iterable[Card] | str = (), face_down: int = 0) -> None:
+        if isinstance(name, Card | list | tuple):
+            raise BadValue('A pile\'s name comes before its cards: TablePile("table1", "KH QS").')
         self.name = name
-        self._cards = tuple(parse_cards(cards) if isinstance(cards, str) else cards)
+        self._cards = tuple(parse_cards(cards))
         self._face_down = face_down
-        if not 0 <= face_down <= len(self._cards):
-            raise ValueError(f"face_down must be from 0 to {len(self._cards)}, not {face_down}.")
+        if face_down not in range(len(self._cards) + 1):
+            raise BadValue(f"face_down must be from 0 to {len(self._cards)}, not {face_down!r}.")
 
     @abstractmethod
     def refusal(self, cards: Run) -> str | None:
@@ -34,7 +39,7 @@ class CardPile(ABC):
         """Every run that may be picked up from this pile."""
 
     def can_take(self, cards: Run) -> bool:
-        return self.refusal(cards) is None
+        return self.refusal(parse_run(cards)) is None
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -59,12 +64,14 @@ class CardPile(ABC):
 
     def add(self, cards: Iterable[Card]) -> None:
         """Put cards on top. The move has already asked whether the rules allow it."""
-        self._cards += tuple(cards)
+        self._cards += tuple(parse_cards(cards))
 
     def take(self, count: int) -> tuple[Card, ...]:
         """Remove the top `count` cards and return them, bottom card first."""
+        if not isinstance(count, int):
+            raise BadValue(f"Say how many cards, as in take(1), not {count!r}.")
         if not 0 <= count <= len(self._cards):
-            raise ValueError(f"Can't take {count} from {self.name}: it holds {len(self._cards)}.")
+            raise BadValue(f"Can't take {count} from {self.name}: it holds {len(self._cards)}.")
         left = len(self._cards) - count
         self._cards, taken = self._cards[:left], self._cards[left:]
         self._face_down = min(self._face_down, left)
@@ -80,19 +87,21 @@ class CardPile(ABC):
         self._face_down = len(self._cards)
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))  # A blank pile of the same class: no __init__ runs.
-        twin.__dict__ = self.__dict__.copy()
+        """A separate pile just like this one."""
+        twin = copy(self)
+        twin.restore(self)
         return twin
 
     def restore(self, other: Self) -> None:
         """Become just like `other`, in the attributes that a subclass has added too."""
-        self.__dict__ = other.__dict__.copy()
+        if not isinstance(other, CardPile):
+            raise BadValue("restore needs a snapshot of a whole pile, as pile.copy() makes.")
+        self.__dict__ = copy_attributes(vars(other), {id(other): self})
 
     def as_seen(self) -> Self:
         """A copy that holds UNSEEN in place of each face-down card."""
         twin = self.copy()
-        if count := self.face_down:
-            twin._cards = (UNSEEN,) * count + self._cards[count:]
+        twin._cards = (UNSEEN,) * self.face_down + self.face_up
         return twin
 
     def __len__(self) -> int:
@@ -115,7 +124,7 @@ class DeckPile(CardPile):
     """The cards left over from the deal, all face down."""
 
     def refusal(self, cards: Run) -> str | None:
-        return f"{cards[0]} can't go back on the deck pile."
+        return f"{parse_run(cards)[0]} can't go back on the deck pile."
 
     def runs(self) -> list[Run]:
         return []
@@ -126,37 +135,46 @@ class DeckPile(CardPile):
 
     def draw(self, count: int) -> Run:
         """Remove up to `count` cards, one by one, and return them in the order they came off."""
+        if not isinstance(count, int):
+            raise BadValue(f"Say how many cards, as in draw(1), not {count!r}.")
         return self.take(min(count, len(self)))[::-1]
 
     def refill(self, cards: Run) -> None:
         """Take back the discard pile's cards, turned over so that the same order comes again."""
-        self.add(reversed(cards))
+        self.add(parse_cards(cards)[::-1])
 
 
 class DiscardPile(CardPile):
     """Holds the cards that were drawn. Only the top one can be played."""
 
     def refusal(self, cards: Run) -> str | None:
-        return f"{cards[0]} can't go on the discard pile: it only takes cards from the deck pile."
+        card = parse_run(cards)[0]
+        return f"{card} can't go on the discard pile: it only takes cards from the deck pile."
 
     def runs(self) -> list[Run]:
         return [self.cards[-1:]] if self.cards else []
 
 
 class SuitPile(CardPile):
-    """Collects one suit, from the ace up to the king. It is named after its suit."""
+    """Collects one suit, from the ace up to the king. It starts with the suit that it is named."""
+
+    def __init__(self, name: str, cards: Iterable[Card] | str = (), face_down: int = 0) -> None:
+        super().__init__(name, cards, face_down)
+        self.suit = next((suit for suit in Suit if suit == str(name).strip().lower()), None)
 
     def refusal(self, cards: Run) -> str | None:
+        cards = parse_run(cards)
         card = cards[0]
+        if self.suit is None:
+            return f'{self.name} has no suit. Name the pile after one, as in SuitPile("hearts").'
         if len(cards) > 1:
             return f"{card} is under {cards[-1]}, and a suit pile takes one card at a time."
-        if card.suit != self.name:
-            return f"{card} doesn't belong with the {self.name}."
-        height = len(self.cards)
-        if card.rank <= height:
+        if card.suit != self.suit:
+            return f"{card} doesn't belong with the {self.suit}."
+        if card.rank <= len(self):
             return f"{card} is already on its suit pile."
-        if card.rank > height + 1:
-            return f"{CARDS_BY_SUIT[self.name][height]} has to come before {card}."
+        if card.rank > len(self) + 1:
+            return f"{Card(Rank(len(self) + 1), self.suit)} has to come before {card}."
         return None
 
     def runs(self) -> list[Run]:
@@ -164,20 +182,35 @@ class SuitPile(CardPile):
 
 
 class TablePile(CardPile):
-    """Builds down by one in alternating colours. Only a king may start an empty pile."""
+    """Builds down by one in alternating colours. Only a king may start it. Jokers are wild."""
 
     def refusal(self, cards: Run) -> str | None:
-        card, top = cards[0], self.top
+        card, top = parse_run(cards)[0], self.top
+        if self.top_is_face_down:
+            return f"{card} can't go on a face-down card: turn that card up first."
+        if card.is_joker or (top is not None and top.is_joker):
+            return None
         if top is None:
             if card.rank != Rank.KING:
                 return f"{card} can't start an empty pile: only a king can."
             return None
         if card.color == top.color:
             return f"{card} can't go on {top}: both are {card.color}."
-        if card.rank != top.rank - 1:
+        if not card.is_one_below(top):
             return f"{card} can't go on {top}: it must be exactly one rank lower."
         return None
 
     def runs(self) -> list[Run]:
         face_up = self.face_up
         return [face_up[start:] for start in range(len(face_up))]
+
+
+def check_pile_class(setting: str, pile_class: type, *extra_methods: str) -> None:
+    """Say at once what is wrong with a class that a game is to make piles from."""
+    if not (isinstance(pile_class, type) and issubclass(pile_class, CardPile)):
+        wanted = "a class that inherits from CardPile, with no () after it"
+        raise BadValue(f"{setting} must be {wanted}, not {pile_class!r}.")
+    missing = sorted(pile_class.__abstractmethods__)
+    missing += [method for method in extra_methods if not hasattr(pile_class, method)]
+    if missing:
+        raise BadValue(f"{pile_class.__name__} has yet to define {' and '.join(missing)}.")

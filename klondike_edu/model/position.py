@@ -1,4 +1,4 @@
-"""Where the cards lie: dealt from a deck, or read from text like this.
+"""Where the cards lie, written like this.
 
     deck: 4C 9H KS
     hearts: AH 2H
@@ -8,63 +8,33 @@ One pile a line, bottom card first, face-down table cards in brackets.
 """
 
 import re
-from collections import Counter
+from dataclasses import dataclass
 
-from klondike_edu.model.cards import Card, Suit, codes, parse_cards
-from klondike_edu.model.deck import Deck
-
-SUIT_NAMES = tuple(suit.value for suit in Suit)
-TABLE_NAMES = tuple(f"table{number}" for number in range(1, 8))
-PILE_NAMES = ("deck", "discard", *SUIT_NAMES, *TABLE_NAMES)
-
-# For each pile's name: the cards in brackets, and the cards after them.
-Position = dict[str, tuple[list[Card], list[Card]]]
+from klondike_edu.model.cards import codes, parse_cards
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.piles import SuitPile
+from klondike_edu.model.values import BadValue
 
 
-def deal_position(number: int, jokers: int) -> Position:
-    """Shuffle a deck and deal it, row by row from right to left."""
-    deck = Deck(jokers)
-    deck.shuffle(number)
-    cards = list(deck)
-    position: Position = {name: ([], []) for name in TABLE_NAMES}
-    for row in range(1, 7):
-        for name in reversed(TABLE_NAMES[row:]):
-            position[name][0].append(cards.pop())
-    for name in reversed(TABLE_NAMES):
-        position[name][1].append(cards.pop())
-    position["deck"] = ([], cards)
-    return position
+@dataclass(frozen=True)
+class Position:
+    text: str
 
-
-def parse_position(text: str, jokers: int) -> Position:
-    """Read a position, and refuse one that no game could be played from."""
-    position: Position = {}
-    for line in filter(str.strip, str(text).removeprefix("\ufeff").splitlines()):
-        parts = re.fullmatch(r"([^:]*):(?:\s*\[([^][]*)\])?([^][]*)", line)
-        if parts is None:
-            raise ValueError(f"Can't read {line.strip()!r}. Write a pile as: table1: [5C 8D] KH")
-        name = parse_pile_name(parts[1])
-        down, up = parse_cards(parts[2] or ""), parse_cards(parts[3])
-        if name in position:
-            raise ValueError(f"There are two lines for {name}. Put its cards on one line.")
-        if down and name not in TABLE_NAMES:
-            raise ValueError(f"Only a table pile has cards in brackets. Remove them from {name}.")
-        if name in SUIT_NAMES and any(
-            (card.rank, card.suit) != (rank, name) for rank, card in enumerate(up, start=1)
-        ):
-            raise ValueError(f"The {name} pile must run up from its own ace, not {codes(up)}.")
-        position[name] = (down, up)
-    for card, count in Counter(c for down, up in position.values() for c in down + up).items():
-        if count > 1:
-            raise ValueError(f"{card.code} appears {count} times, but a deck has only one.")
-        if card.is_joker and not jokers:
-            raise ValueError(f"{card.code} is a joker, so this position needs jokers=2.")
-    return position
-
-
-def parse_pile_name(text: str) -> str:
-    name = str(text).strip().lower()
-    if name not in PILE_NAMES:
-        choices = f"deck, discard, {', '.join(SUIT_NAMES)} and table1 to table7"
-        raise ValueError(f"There is no pile called {name!r}. The piles are {choices}.")
-    return name
+    def lay_out(self, game: Layout) -> None:
+        """Put the cards on empty piles, or refuse a position that no game could be played from."""
+        for line in filter(str.strip, self.text.removeprefix("\ufeff").splitlines()):
+            parts = re.fullmatch(r"([^:]*):(?:\s*\[([^][]*)\])?([^][]*)", line)
+            if parts is None:
+                raise BadValue(f"Can't read {line.strip()!r}. Write a pile as: table1: [5C 8D] KH")
+            pile = game.pile(parts[1].strip())
+            down, up = parse_cards(parts[2] or ""), parse_cards(parts[3])
+            if pile.cards:
+                raise BadValue(f"There are two lines for {pile.name}. Put its cards on one line.")
+            if down and pile in (game.deck_pile, game.discard_pile, *game.suit_piles):
+                raise BadValue(f"Only a table pile has cards in brackets, and {pile.name} isn't.")
+            in_order = [(rank, pile.name) for rank in range(1, len(up) + 1)]
+            if type(pile) is SuitPile and [(card.rank, card.suit) for card in up] != in_order:
+                raise BadValue(f"The {pile.name} must run up from its own ace, not {codes(up)}.")
+            pile.add(down)
+            pile.turn_down()
+            pile.add(up)

@@ -1,19 +1,23 @@
-"""Everything that can differ from one kind of Klondike to another."""
+"""Everything that can differ from one game to another, apart from the deal."""
 
 from dataclasses import dataclass, field
 
-from klondike_edu.model.piles import CardPile, DeckPile, DiscardPile, SuitPile, TablePile
+from klondike_edu.model.piles import (
+    CardPile,
+    DeckPile,
+    DiscardPile,
+    SuitPile,
+    TablePile,
+    check_pile_class,
+)
 from klondike_edu.model.scoring import Scoring, TimedScoring
+from klondike_edu.model.values import BadValue
+from klondike_edu.model.variant import Klondike, Place, Variant
 
 
 @dataclass(frozen=True)
 class Rules:
-    """The settings of a game, checked once so that nothing else has to check them.
-
-    >>> Rules(draw=0)
-    Traceback (most recent call last):
-    ValueError: draw must be a whole number from 1 to 24, not 0.
-    """
+    """The settings of a game, checked once so that nothing else has to check them."""
 
     draw: int = 1
     redeals: int | None = None
@@ -24,6 +28,7 @@ class Rules:
     discard_pile: type[CardPile] = DiscardPile
     suit_pile: type[CardPile] = SuitPile
     table_pile: type[CardPile] = TablePile
+    variant: Variant = field(default_factory=Klondike)
 
     def __post_init__(self) -> None:
         if type(self.draw) is not int or not 1 <= self.draw <= 24:
@@ -36,18 +41,20 @@ class Rules:
             raise self._error("auto_flip", "True or False")
         if not isinstance(self.scoring, Scoring):
             raise self._error("scoring", "a Scoring object, with brackets as in VegasScoring()")
-        self._check_pile_class("deck_pile", "draw", "refill")
+        if not isinstance(self.variant, Variant):
+            raise self._error("variant", "a Variant object, with brackets as in FreeCell()")
+        if self.jokers and "jokers" not in self.variant.settings:
+            raise self._error("jokers", f"0 in {self.variant}")
+        check_pile_class("deck_pile", self.deck_pile, "draw", "refill")
         for setting in ("discard_pile", "suit_pile", "table_pile"):
-            self._check_pile_class(setting)
+            check_pile_class(setting, getattr(self, setting))
 
-    def _check_pile_class(self, setting: str, *extra_methods: str) -> None:
-        pile_class = getattr(self, setting)
-        if not (isinstance(pile_class, type) and issubclass(pile_class, CardPile)):
-            raise self._error(setting, "a class that inherits from CardPile, with no () after it")
-        missing = sorted(pile_class.__abstractmethods__)
-        missing += [method for method in extra_methods if not hasattr(pile_class, method)]
-        if missing:
-            raise ValueError(f"{pile_class.__name__} has yet to define {' and '.join(missing)}.")
+    def pile_class(self, place: Place) -> type[CardPile]:
+        """The variant's class for this place, unless these rules give its role another."""
+        setting = f"{place.role}_pile"
+        if getattr(self, setting, None) is getattr(Rules, setting, None):
+            return place.pile_class
+        return getattr(self, setting)  # type: ignore[no-any-return]
 
-    def _error(self, setting: str, wanted: str) -> ValueError:
-        return ValueError(f"{setting} must be {wanted}, not {getattr(self, setting)!r}.")
+    def _error(self, setting: str, wanted: str) -> BadValue:
+        return BadValue(f"{setting} must be {wanted}, not {getattr(self, setting)!r}.")

@@ -5,12 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
+from klondike_edu.model.values import Value
+
 if TYPE_CHECKING:
     from klondike_edu.model.game import Game
-    from klondike_edu.model.moves import Turn
+    from klondike_edu.model.turn import Turn
 
 
-class Scoring(ABC):
+class Scoring(Value, ABC):
     """The game keeps the total, so a scoring needs no memory and undo is always exact."""
 
     @abstractmethod
@@ -20,15 +22,6 @@ class Scoring(ABC):
     def score(self, game: Game) -> int:
         """The score to show now."""
         return game.points
-
-    def __eq__(self, other: object) -> bool:
-        return type(self) is type(other) and vars(self) == vars(other)
-
-    def __hash__(self) -> int:
-        return hash(type(self))
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
 
 
 class StandardScoring(Scoring):

@@ -4,7 +4,7 @@ from klondike_edu.model.layout import Layout
 
 
 class View(Layout):
-    """A game at one moment, as someone at the table sees it and remembers it.
+    """A layout at one moment, as someone at the table sees it and remembers it.
 
     Its piles are copies with UNSEEN in place of each hidden card, so a player can neither peek
     at the game nor change it.
@@ -12,10 +12,11 @@ class View(Layout):
 
     def __init__(self, game: Layout) -> None:
         # By the first redeal, every card in the deck pile has been seen on the discard pile.
-        deck_pile = game.deck_pile.copy() if game.redeals_used else game.deck_pile.as_seen()
-        super().__init__(game.rules, deck_pile, [pile.as_seen() for pile in game.piles[1:]])
-        self._redeals_used = game.redeals_used
-        self._paused = game.paused
+        known = game.deck_pile if game.redeals_used else None
+        piles = [pile.copy() if pile is known else pile.as_seen() for pile in game.piles]
+        super().__init__(game.rules, game.places, piles)
+        self.redeals_used = game.redeals_used
+        self.paused = game.paused
         self._won = game.won
 
     @property

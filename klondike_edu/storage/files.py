@@ -10,11 +10,13 @@ from typing import Any
 
 import platformdirs
 
+from klondike_edu.model.values import BadValue
+
 MAX_BYTES = 2_000_000
 DRAFT_SECONDS = 60  # A younger draft may be one that another kernel is still writing.
 
 
-class StorageError(ValueError):
+class StorageError(BadValue):
     """A file can't be read or written. The message says why, and what to do."""
 
 

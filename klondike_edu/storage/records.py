@@ -36,7 +36,7 @@ class Win:
 
 def is_ordinary(game: Game) -> bool:
     """Only a numbered deal on the kit's own classes is scored, or kept to resume."""
-    return game.deal is not None and not own_classes(game.rules)
+    return type(game) is Game and game.deal is not None and not own_classes(game.rules)
 
 
 def best_scores(rules: Rules) -> list[Win]:
@@ -128,7 +128,10 @@ def _by_time(win: Win) -> float:
 
 
 def _key(rules: Rules) -> str:
-    return " ".join(f"{name}={value}" for name, value in describe_rules(rules).items())
+    """Only the settings that mean something in this variant. Klondike goes without saying."""
+    facts = describe_rules(rules)
+    names = [*rules.variant.settings, "scoring", *["variant"] * (facts["variant"] != "klondike")]
+    return " ".join(f"{name}={facts[name]}" for name in names)
 
 
 def _scores_path() -> Path:

@@ -4,7 +4,7 @@ So a loaded game is legal and has its whole undo history, and nothing in a file 
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,10 +14,12 @@ from klondike_edu.model.game import Game, Now
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
+from klondike_edu.model.variant import Klondike, Variant
 from klondike_edu.storage.files import StorageError, read_document, write_document
+from klondike_edu.variants import FreeCell, Spiderette
 
 KIND = "saved game"
-VERSION = 1
+VERSION = 2  # Version 1 had no variant: every game was Klondike.
 MAX_MOVES = 50_000
 MAX_SECONDS = 10**12
 
@@ -26,27 +28,34 @@ SCORINGS: dict[str, Scoring] = {
     "standard": StandardScoring(),
     "vegas": VegasScoring(),
 }
+VARIANTS: dict[str, Variant] = {
+    "klondike": Klondike(),
+    "freecell": FreeCell(),
+    "spiderette": Spiderette(),
+}
 
+_KITS: dict[str, Mapping[str, object]] = {"scoring": SCORINGS, "variant": VARIANTS}
 _SETTINGS = ("draw", "redeals", "jokers", "auto_flip")
 _PILES = ("deck_pile", "discard_pile", "suit_pile", "table_pile")
 
 
 def own_classes(rules: Rules) -> dict[str, str]:
     """The names of the classes in these rules that are not the kit's, by setting."""
-    usual = Rules()
     own = {
         setting: getattr(rules, setting).__name__
         for setting in _PILES
-        if getattr(rules, setting) is not getattr(usual, setting)
+        if getattr(rules, setting) is not getattr(Rules, setting)
     }
-    if _scoring_name(rules) is None:
-        own["scoring"] = type(rules.scoring).__name__
+    for setting in _KITS:
+        if _kit_name(rules, setting) is None:
+            own[setting] = type(getattr(rules, setting)).__name__
     return own
 
 
 def describe_rules(rules: Rules) -> dict[str, Any]:
-    """The rules as plain data. A scoring that is not the kit's is None."""
-    return {name: getattr(rules, name) for name in _SETTINGS} | {"scoring": _scoring_name(rules)}
+    """The rules as plain data. A scoring or variant that is not the kit's is None."""
+    named = {setting: _kit_name(rules, setting) for setting in _KITS}
+    return {name: getattr(rules, name) for name in _SETTINGS} | named
 
 
 def save_game(game: Game, path: str | PathLike[str]) -> None:
@@ -73,12 +82,13 @@ def load_game(
     path: str | PathLike[str],
     rules: Rules | None = None,
     now: Now = time.monotonic,
+    game_class: type[Game] = Game,
     way_out: str = "Try another file.",
 ) -> Game:
     source = _as_path(path)
     document = read_document(source, KIND, VERSION, way_out)
     try:
-        game = _start(document, _rules(document, rules), now)
+        game = _start(document, _rules(document, rules), now, game_class)
         moves, undone = _field(document, "moves", list), _field(document, "undone", list)
         if len(moves) + len(undone) > MAX_MOVES:
             raise ValueError(f"It has more than {MAX_MOVES:,} moves, which is the limit.")
@@ -111,9 +121,9 @@ def play_again(
     return game
 
 
-def _scoring_name(rules: Rules) -> str | None:
-    kind = type(rules.scoring)
-    return next((name for name, scoring in SCORINGS.items() if type(scoring) is kind), None)
+def _kit_name(rules: Rules, setting: str) -> str | None:
+    kind = type(getattr(rules, setting))
+    return next((name for name, kits in _KITS[setting].items() if type(kits) is kind), None)
 
 
 def _as_path(path: str | PathLike[str]) -> Path:
@@ -148,25 +158,28 @@ def _rules(document: dict[str, Any], given: Rules | None) -> Rules:
     own = _field(document, "own_classes", dict)
     if given is not None and not isinstance(given, Rules):
         raise ValueError(f"rules must be a Rules object, not {given!r}.")
-    if any(setting not in own_classes(given or Rules()) for setting in own):
+    supplied = own_classes(given or Rules())
+    if own.keys() - supplied.keys() or own.get("variant") not in (None, supplied.get("variant")):
         wanted = ", ".join(
-            f"{setting}={name}{'()' if setting == 'scoring' else ''}"
-            for setting, name in own.items()
+            f"{setting}={name}{'()' if setting in _KITS else ''}" for setting, name in own.items()
         )
         raise ValueError(
             f"It was played on your own classes. Use Game.load(path, rules=Rules({wanted}))."
         )
     settings = {name: _field(saved, name, int, bool, type(None)) for name in _SETTINGS}
-    if "scoring" not in own:
-        name = _field(saved, "scoring", str).lower()
-        if name not in SCORINGS:
-            raise ValueError(f"Its scoring must be one of {', '.join(SCORINGS)}, not {name!r}.")
-        settings["scoring"] = SCORINGS[name]
+    if document["version"] == 1:
+        saved = saved | {"variant": "klondike"}
+    for setting, kits in _KITS.items():
+        if setting not in own:
+            name = _field(saved, setting, str).lower()
+            if name not in kits:
+                raise ValueError(f"Its {setting} must be one of {', '.join(kits)}, not {name!r}.")
+            settings[setting] = kits[name]
     return replace(given or Rules(), **settings)
 
 
-def _start(document: dict[str, Any], rules: Rules, now: Now) -> Game:
+def _start(document: dict[str, Any], rules: Rules, now: Now, game_class: type[Game]) -> Game:
     deal = _field(document, "deal", int, type(None))
     if deal is None:
-        return Game.from_position(_field(document, "position", str), rules, now)
-    return Game(deal, rules, now)
+        return game_class.from_position(_field(document, "position", str), rules, now)
+    return game_class(deal, rules, now)

@@ -53,7 +53,7 @@ def test_a_file_that_is_no_saved_game_is_named_as_such(path, content, cause):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2}, "Update klondike-edu"),
+        ({"version": 3}, "Update klondike-edu"),
         ({"moves": ["draw", "QH table2"]}, "Move 2, 'QH table2', is illegal: Q♥ can't go on 10♠"),
         ({"moves": ["draw"] * 50_001}, "more than 50,000 moves"),
         ({"seconds": float("nan")}, "seconds"),

@@ -166,7 +166,12 @@ def _parts(thing: Any) -> list[tuple[str, object]]:
         return [(f"item {number}", item) for number, item in enumerate(items, 1)]
     if isinstance(thing, COLLECTIONS):
         return [(f"[{index}]", item) for index, item in enumerate(islice(thing, MAX_SEARCHED))]
-    if isinstance(thing, Enum) or class_origin(type(thing)) not in ("student", "model", "players"):
+    if isinstance(thing, Enum) or class_origin(type(thing)) not in (
+        "student",
+        "model",
+        "variants",
+        "players",
+    ):
         return []
     stored = attributes(thing)
     if dataclasses.is_dataclass(thing) and class_origin(type(thing)) != "student":

@@ -18,7 +18,9 @@ MAX_RECORDED = 1000
 MAX_DEPTH = 12
 # The kit's look-ups and housekeeping. Of what happens inside them, only students' code is shown.
 CHORES = {"pile", "pile_of", "piles", "copy", "as_seen", "parse", "position", "_changed"}
-RELAYS = {"Layout.refusal"}  # Only passes the question on to the move.
+CHORES |= {"piles_with_role", "read_move", "other_moves", "is_won", "is_one_below"}
+# These only pass the question on, or have no objection.
+RELAYS = {"Game.refusal", "Layout.refusal", "Variant.refusal"}
 
 _thread = threading.local()
 
@@ -104,7 +106,7 @@ class Tracer:
         if unseen or nameless or resumed:
             return None
         scope = _Scope(frame, outer.calls, outer.depth, outer.chore)
-        if layer not in ("student", "model", "players"):
+        if layer not in ("student", "model", "variants", "players"):
             scope.sealed = True
         elif call := self._describe(self._call_to_show, frame, outer, layer):
             self._count += 1

@@ -6,7 +6,6 @@ from itertools import islice
 
 from klondike_edu import Card, Draw, Game, Move, Redeal, Transfer
 from klondike_edu.model.cards import SUITED_CARDS, codes
-from klondike_edu.model.position import TABLE_NAMES
 from klondike_edu.players.greedy import GreedyPlayer
 from klondike_edu.players.hints import hint
 from klondike_edu.players.player import Player, RandomPlayer
@@ -17,6 +16,7 @@ from klondike_edu.teaching.authoring import Trial, exercise
 from klondike_edu.teaching.checking.trial import Failure
 from klondike_edu.teaching.feedback.transcript import Step
 
+TABLE_NAMES = [f"table{number}" for number in range(1, 8)]
 CLEVER = [SmartPlayer, hint, best_plan, Tactics, "solve"]
 READY_MADE = [GreedyPlayer, RandomPlayer, *CLEVER]
 NEEDS_MANY_DRAWS = "deck: 5C 7S 7D 7C AH 9S 2H 9D 3H 9C 4H"

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, Self
 import klondike_edu
 from klondike_edu.model.cards import Card, Joker, codes
 from klondike_edu.model.moves import Transfer
-from klondike_edu.model.position import PILE_NAMES
 
 MAX_WRITTEN = 400
 MAX_LINES = 24
@@ -79,7 +78,7 @@ def _literal(value: Any) -> str | None:
     if are_cards(value):
         text = f'parse_cards("{codes(value)}")'
         return text if type(value) is list else f"tuple({text})"
-    if type(value) is Transfer and is_card(value.card) and value.target in PILE_NAMES:
+    if type(value) is Transfer and is_card(value.card) and value.target.isidentifier():
         return f'Move.parse("{value}")'
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"

@@ -1,0 +1,22 @@
+"""Two small things that the whole model uses."""
+
+from klondike_edu.model.shortcuts import short_traceback
+
+
+class BadValue(ValueError):
+    """The kit was given something that it can't use. The message says what to write instead."""
+
+    _render_traceback_ = short_traceback  # A notebook then shows your line, and not the kit's.
+
+
+class Value:
+    """An object that equals any other of the same class with the same attributes."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
