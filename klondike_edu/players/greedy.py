@@ -6,7 +6,8 @@ from klondike_edu.model.cards import Run
 from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.view import View
-from klondike_edu.players.player import Player, cards_in_play
+from klondike_edu.players.player import Player, cards_in_play, require_klondike
+from klondike_edu.players.quick import lands
 
 
 class GreedyPlayer(Player):
@@ -24,6 +25,7 @@ class GreedyPlayer(Player):
         self._at_last_draw: object = None
 
     def choose(self, view: View) -> Move | None:
+        require_klondike(view.rules, "GreedyPlayer")
         if view.won or view.paused:
             return None
         in_play = cards_in_play(view)
@@ -77,7 +79,7 @@ class GreedyPlayer(Player):
         self, run: Run, source: CardPile, targets: Sequence[CardPile], view: View
     ) -> Move | None:
         for target in targets:
-            if Transfer.landing_refusal(run, source, target, view) is None:
+            if lands(run, source, target, view):
                 return Transfer(run[0], target.name)
         return None
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import Move
+from klondike_edu.players.player import require_klondike
 from klondike_edu.players.tactics import best_plan
 
 
@@ -29,6 +30,7 @@ def hint(game: Game) -> Hint | None:
     """
     if not isinstance(game, Game):
         raise ValueError(f"hint needs a game, such as board.game, not a {type(game).__name__}.")
+    require_klondike(game.rules, "Hint")
     plan = best_plan(game.view())
     if plan is None:
         return None

@@ -4,8 +4,21 @@ import random
 from abc import ABC, abstractmethod
 
 from klondike_edu.model.cards import Card
+from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Move
+from klondike_edu.model.rules import Rules
+from klondike_edu.model.values import BadValue
+from klondike_edu.model.variant import Klondike
 from klondike_edu.model.view import View
+
+
+class OnlyKlondike(BadValue):
+    """Something that knows only Klondike was asked about another game."""
+
+
+def require_klondike(rules: Rules, who: str) -> None:
+    if type(rules.variant) is not Klondike:
+        raise OnlyKlondike(f"{who} knows only Klondike, and this game is {rules.variant}.")
 
 
 class Player(ABC):
@@ -22,26 +35,28 @@ class Player(ABC):
 class RandomPlayer(Player):
     """Makes any legal move. The same seed gives the same choices.
 
-    It gives up after 60 moves in a row that neither turn up a table card nor play a drawn one.
+    It plays any variant, and gives up after 60 moves in a row that bring no progress.
     """
 
     def __init__(self, seed: int = 0) -> None:
         self._random = random.Random(seed)
-        self._waiting = -1
+        self._waiting = 0
         self._idle_moves = 0
 
     def choose(self, view: View) -> Move | None:
         waiting = len(view.deck_pile) + len(view.discard_pile)
         waiting += sum(pile.face_down for pile in view.table_piles)
+        if not waiting:  # All is face up, so only a new best on the suit piles is progress.
+            waiting = min(self._waiting, -sum(map(len, view.suit_piles)))
         self._idle_moves = self._idle_moves + 1 if waiting == self._waiting else 0
         self._waiting = waiting
         moves = view.legal_moves()
         if not moves or self._idle_moves >= 60:
-            self._idle_moves = 0
+            self._waiting = self._idle_moves = 0
             return None
         return self._random.choice(moves)
 
 
-def cards_in_play(view: View) -> list[tuple[Card, ...]]:
+def cards_in_play(view: Layout) -> list[tuple[Card, ...]]:
     """The cards on the suit piles and table piles. Only draws and redeals leave them the same."""
     return [pile.cards for pile in view.suit_piles + view.table_piles]

@@ -1,8 +1,10 @@
 """A player that thinks a few moves ahead. Its thinking is in tactics.py."""
 
+from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Move
 from klondike_edu.model.view import View
-from klondike_edu.players.player import Player, cards_in_play
+from klondike_edu.players.player import Player, cards_in_play, require_klondike
+from klondike_edu.players.quick import QuickLayout
 from klondike_edu.players.tactics import best_plan, is_safe
 
 
@@ -17,6 +19,7 @@ class SmartPlayer(Player):
         self._expected: object = None
 
     def choose(self, view: View) -> Move | None:
+        require_klondike(view.rules, "SmartPlayer")
         if not self._plan_holds(view):
             plan = best_plan(view)
             if plan is None:
@@ -24,7 +27,7 @@ class SmartPlayer(Player):
             self._moves = [*plan.draws, plan.move]
         move = self._moves.pop(0)
         if self._moves:
-            ahead = View(view)
+            ahead = QuickLayout.copy_of(view)
             move.do(ahead)
             self._expected = self._facts(ahead)
         return move
@@ -36,5 +39,5 @@ class SmartPlayer(Player):
             return False
         return bool(self._moves) and self._facts(view) == self._expected
 
-    def _facts(self, view: View) -> object:
+    def _facts(self, view: Layout) -> object:
         return view.rules, view.deck_pile.cards, view.discard_pile.cards, cards_in_play(view)

@@ -1,6 +1,6 @@
 """Is a game over in all but name?
 
-A game is stuck when no amount of drawing and shifting lets the player turn up a table card, play
+Klondike is stuck when no amount of drawing and shifting lets the player turn up a table card, play
 a card from the discard pile, or put a new card on a suit pile. Every win needs one of those.
 """
 
@@ -8,8 +8,11 @@ from contextlib import suppress
 
 from klondike_edu.model.cards import Run
 from klondike_edu.model.game import Game
+from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Draw, IllegalMove, Move, Redeal, Transfer
+from klondike_edu.model.variant import Klondike
 from klondike_edu.players.solver.compact import ALL, STOCK, Compact, fits, standard_piles
+from klondike_edu.players.solver.solution import Undecided
 from klondike_edu.players.solver.through_game import TURNS, Scratch
 from klondike_edu.student_code.guard import Mishap, guarded
 
@@ -26,14 +29,21 @@ def is_stuck(game: Game) -> bool:
     >>> is_stuck(Game.from_position("deck: 3H\\ntable1: [AH] 2H"))
     True
     """
+    layout = game.layout
     if standard_piles(game.rules):
         if game.won or any(pile.top_is_face_down for pile in game.table_piles):
             return False
-        return _stuck_compact(Compact(game)) if fits(game) else _stuck_through_game(game)
+        return _stuck_compact(Compact(layout)) if fits(layout) else _stuck_through_game(layout)
+    ask = _stuck_through_game if type(game.rules.variant) is Klondike else _has_no_move
     try:
-        return guarded(lambda: not game.won and _stuck_through_game(game), MAX_SECONDS)
-    except Mishap:
+        return guarded(lambda: not game.won and ask(layout), MAX_SECONDS, allow=(Undecided,))
+    except (Mishap, Undecided):
         return False
+
+
+def _has_no_move(game: Layout) -> bool:
+    """In another variant, there is no telling which moves are progress."""
+    return not Scratch(game).legal_moves()
 
 
 def _stuck_compact(compact: Compact) -> bool:
@@ -55,7 +65,7 @@ def _stuck_compact(compact: Compact) -> bool:
     return True
 
 
-def _stuck_through_game(original: Game) -> bool:
+def _stuck_through_game(original: Layout) -> bool:
     scratch = Scratch(original)
     game = scratch.game
     home = {card for pile in game.suit_piles for card in pile.cards}
@@ -72,15 +82,15 @@ def _stuck_through_game(original: Game) -> bool:
         )
 
     offers = None
-    snapshots, seen = [scratch.start], {scratch.key()}
-    for snapshot in snapshots:
-        scratch.jump(snapshot)
+    moments, seen = [scratch.start], {scratch.key()}
+    for moment in moments:
+        scratch.jump(moment)
         moves = [move for move in scratch.legal_moves() if move not in TURNS]
-        if any(map(is_progress, moves)) or len(snapshots) > MAX_POSITIONS:
+        if any(map(is_progress, moves)) or len(moments) > MAX_POSITIONS:
             return False
         if offers is None:
             offers = _offers(scratch)
-            scratch.jump(snapshot)
+            scratch.jump(moment)
         if offers is None or any(
             Transfer.landing_refusal(run, game.discard_pile, target, game) is None
             for run in offers
@@ -88,20 +98,20 @@ def _stuck_through_game(original: Game) -> bool:
         ):
             return False
         for move in moves:
-            scratch.jump(snapshot)
-            scratch.move(move)
+            scratch.jump(moment)
+            game.move(move)
             if (key := scratch.key()) not in seen:
                 seen.add(key)
-                snapshots.append(scratch.snapshot())
-    return scratch.is_reliable()
+                moments.append(scratch.moment())
+    return True
 
 
 def _offers(scratch: Scratch) -> set[Run] | None:
     """Every run that the stock offers, as the deck is turned. None if there is no end to it."""
-    game, offers, seen = scratch.game, set[Run](), set[str]()
+    game, offers, seen = scratch.game, set[Run](), set[object]()
     while (key := scratch.key()) not in seen and len(seen) < MAX_TURNS:
         seen.add(key)
         offers.update(map(tuple, game.deck_pile.runs() + game.discard_pile.runs()))
         with suppress(IllegalMove):
-            scratch.move(Draw() if game.deck_pile.cards else Redeal())
+            game.move(Draw() if game.deck_pile.cards else Redeal())
     return offers if key in seen else None

@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from klondike_edu.model.cards import UNSEEN, Card, Run
-from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer, Turn
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile, DeckPile
 from klondike_edu.model.view import View
+from klondike_edu.players.quick import QuickLayout, lands, takes, twin
 
 LONGEST_BRIDGE = 4  # How many drawn cards may be laid down to make room for one run.
 PLENTY_OF_REDEALS = 4
@@ -48,7 +50,7 @@ class Tactics:
     """Finds the plans in one position. It asks the piles what fits, so it knows no rules."""
 
     def __init__(self, view: View) -> None:
-        self.view = View(view)  # A copy of its own, to try moves on.
+        self.view = QuickLayout.copy_of(view)  # A copy of its own, to try moves on.
         # With redeals to spare, a drawn card can wait in the deck pile until it is needed.
         self.patient = view.redeals_left is None or view.redeals_left >= PLENTY_OF_REDEALS
 
@@ -176,7 +178,7 @@ class Tactics:
     @cached_property
     def coming(self) -> list[Offer]:
         """The cards that are known to come to the top of the discard pile, the best first."""
-        view = View(self.view)
+        view = QuickLayout.copy_of(self.view)
         draws: tuple[Move, ...] = ()
         may_redeal = view.redeals_left != 0
         offers: dict[Card, Offer] = {}
@@ -206,15 +208,16 @@ class Tactics:
 
     def takers(self, offer: Offer, piles: Sequence[CardPile]) -> Iterator[CardPile]:
         for pile in piles:
-            if Transfer.landing_refusal(offer.run, offer.source, pile, self.view) is None:
+            if lands(offer.run, offer.source, pile, self.view):
                 yield pile
 
     @contextmanager
     def trying(self, offer: Offer, target: CardPile) -> Iterator[None]:
-        turn = Turn(Transfer(offer.run[0], target.name), self.view)
-        turn.do(self.view)
+        source_before, target_before = twin(offer.source), twin(target)
+        Transfer(offer.run[0], target.name).do(self.view)
         yield
-        turn.undo()
+        offer.source.restore(source_before)
+        target.restore(target_before)
 
     def plan(self, offer: Offer, target: CardPile, purpose: str) -> Plan:
         card = offer.run[0]
@@ -229,7 +232,7 @@ class Tactics:
         return Plan(Transfer(card, target.name), reason, offer.draws)
 
 
-def is_safe(card: Card, view: View) -> bool:
+def is_safe(card: Card, view: Layout) -> bool:
     """Can every card that might be laid on this one go to its own suit pile instead?"""
     return card.rank is not None and card.rank <= min(map(len, view.suit_piles)) + 2
 
@@ -239,10 +242,10 @@ def uncovers(offer: Offer) -> bool:
 
 
 def grown(pile: CardPile, run: Run) -> CardPile:
-    twin = pile.copy()
-    twin.add(run)
-    return twin
+    longer = twin(pile)
+    longer.add(run)
+    return longer
 
 
 def fits(run: Run, pile: CardPile) -> bool:
-    return run[0].is_joker or pile.cards[-1].is_joker or pile.can_take(run)
+    return run[0].is_joker or pile.cards[-1].is_joker or takes(pile, run)

@@ -235,9 +235,9 @@ def test_a_pile_that_loops_for_ever_gives_unknown():
     assert solve(position("table1: [AH] 2H", table_pile=Endless), 0.2).verdict == "unknown"
 
 
-def test_a_pile_that_undo_cannot_restore_is_not_shared_or_trusted():
+def test_a_pile_with_a_list_of_its_own_is_searched_on_a_copy():
     game = position("table1: [AH] 2H AS", table_pile=Diary)
-    assert solve(game, PATIENT).verdict == "unknown"
+    assert solve(game, PATIENT).verdict == "unwinnable"
     assert game.pile("table1").taken == []
 
 

@@ -7,9 +7,11 @@ from typing import Self
 from klondike_edu.model.cards import SUITED_CARDS
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
-from klondike_edu.model.position import PILE_NAMES, TABLE_NAMES
+from klondike_edu.model.variant import Klondike
 from klondike_edu.players.solver.compact import BIT, KINGS, SUITS, Step, bits, with_twins
 
+PILE_NAMES = [place.name for place in Klondike().places()]
+TABLE_NAMES = PILE_NAMES[-7:]
 CARD = {BIT[card.code]: card for card in SUITED_CARDS}
 TRANSFER = {bit: {name: Transfer(card, name) for name in PILE_NAMES} for bit, card in CARD.items()}
 LOWER = {card: sum(suit[:index]) for suit in SUITS for index, card in enumerate(suit)}

@@ -8,6 +8,7 @@ from typing import TypeVar
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import VegasScoring
+from klondike_edu.model.values import BadValue
 from klondike_edu.players.solver.compact import SUITS, bits, fits, standard_piles
 from klondike_edu.players.solver.search import search_compact
 from klondike_edu.players.solver.solution import OUT_OF_TIME, Solution, Undecided
@@ -31,7 +32,7 @@ def solve(game: Game, seconds: float = 1.0) -> Solution:
     """
     if not isinstance(game, Game):
         kind = type(game).__name__
-        raise ValueError(f"solve needs a Game, such as Game(deal=7) or board.game, not a {kind}.")
+        raise BadValue(f"solve needs a Game, such as Game(deal=7) or board.game, not a {kind}.")
     _check(seconds)
     return _guard(game.rules, lambda: _solve(game, seconds, tidy=True), seconds, _unknown)
 
@@ -65,10 +66,9 @@ def _solve(game: Game, seconds: float, tidy: bool = False) -> Solution:
     try:
         if standard_piles(game.rules) and _card_is_missing(game):
             moves = None
-        elif fits(game):
-            moves = search_compact(game, deadline, tidy_until)
         else:
-            moves = search_game(game, deadline, tidy_until)
+            search = search_compact if fits(game.layout) else search_game
+            moves = search(game.layout, deadline, tidy_until)
     except Undecided as undecided:
         return Solution("unknown", reason=str(undecided))
     return Solution("unwinnable") if moves is None else Solution("winnable", moves)
@@ -76,7 +76,7 @@ def _solve(game: Game, seconds: float, tidy: bool = False) -> Solution:
 
 def _look_back(game: Game, deadline: float) -> int | None:
     """Every position before a winnable one is winnable too, so the last can be found by halving."""
-    copy = Game.from_position(game.start_position, replace(game.rules, scoring=VegasScoring()))
+    copy = Game(game.start, replace(game.rules, scoring=VegasScoring()))
     history = game.history
     won, lost = -1, len(history) + 1  # The nearest move counts proved each way.
     limit, patience = lost, (deadline - monotonic()) / 20
@@ -118,9 +118,7 @@ def _unknown(mishap: Mishap) -> Solution:
 def _check(seconds: float) -> None:
     is_number = isinstance(seconds, int | float) and not isinstance(seconds, bool)
     if not (is_number and 0 < seconds <= MAX_SECONDS):
-        raise ValueError(
-            f"seconds must be a number above 0, up to {MAX_SECONDS:,}, not {seconds!r}."
-        )
+        raise BadValue(f"seconds must be a number above 0, up to {MAX_SECONDS:,}, not {seconds!r}.")
 
 
 def _card_is_missing(game: Game) -> bool:
