@@ -1,6 +1,7 @@
 """What the computer can tell the person at the board: hints, verdicts, and the end in sight."""
 
 import contextlib
+from functools import partial
 
 from klondike_edu.display.board import dealing, scene, watching
 from klondike_edu.display.board.finishing import finishing_moves
@@ -9,23 +10,27 @@ from klondike_edu.display.board.show import Line, Show
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move, Redeal, Transfer
 from klondike_edu.players.hints import hint
+from klondike_edu.players.player import require_klondike
 from klondike_edu.players.solver import last_winnable, solve
 from klondike_edu.student_code.guard import Mishap
 
 SOLVER_SECONDS = 3.0
 FINISH_SPEED = 14
+MOST_BUTTONS = 12
 
 
 def give_hint(session: Session) -> None:
     game = _require_play(session)
-    game.helped = True
     line = session.winning_line
     if line and line.holds(game):
+        game.helped = True
         move = line.next_move(game)
         if move is None:  # The solver had no time left to find the way from here.
             return can_i_win(session)
         text = f"Next on the solver's winning line: {_in_words(move)}."
         return session.tell(Message(text, lit=scene.highlight(move, game)))
+    require_klondike(game.rules, "Hint")
+    game.helped = True
     advice = session.net.ask(lambda: hint(game))
     if advice is None:
         session.say("No hint: no useful move is in sight. Try Undo, or “Can I still win?”")
@@ -95,6 +100,15 @@ def look_ahead(session: Session) -> None:
             offers = {"Go back": lambda: go_back(session)} if game.move_count else {}
             offers["Another deal"] = lambda: dealing.new_game(session)
             session.notice = Message(text, "refusal", offers)
+        elif offers := session.net.ask(lambda: _buttons_for_moves(session), "ahead"):
+            session.notice = Message(offers=offers)
+
+
+def _buttons_for_moves(session: Session) -> dict[str, Action]:
+    """A variant may have moves that are neither a drag nor a click on the deck pile."""
+    game = session.game
+    moves = [move for move in scene.other_moves(game, by_deck=False) if not game.refusal(move)]
+    return {str(move): partial(watching.play, session, move) for move in moves[:MOST_BUTTONS]}
 
 
 def finish(session: Session) -> None:

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from klondike_edu.display.board import watching
-from klondike_edu.display.board.copies import imitate
-from klondike_edu.display.board.keeper import Kept, is_unfinished, recall, summary
+from klondike_edu.display.board.keeper import Kept, another, is_unfinished, recall, summary
 from klondike_edu.display.board.safety import LOADING_SECONDS, STUDENT_SECONDS
 from klondike_edu.display.board.session import Action, Message, Session
 from klondike_edu.model.game import Game
@@ -25,7 +24,7 @@ def new_game(session: Session, deal: int | None = None) -> None:
     if deal is None and session.winnable_only:
         session.say("Looking for a deal that can be won…", "busy")
         deal, remark = find_winnable(rules)
-    _switch(session, deal_game(deal, rules), remark)
+    _switch(session, deal_game(deal, rules, session.keeper.game), remark)
 
 
 def find_winnable(rules: Rules) -> tuple[int | None, str]:
@@ -36,10 +35,12 @@ def find_winnable(rules: Rules) -> tuple[int | None, str]:
     return deal, "This deal can be won."
 
 
-def deal_game(deal: int | None, rules: Rules) -> Game:
+def deal_game(deal: int | None, rules: Rules, like: Game | None = None) -> Game:
     if deal is not None:
         Game(deal)  # A bad number is no fault of the student's classes, so it is tried apart.
-    return guarded(lambda: Game(deal, rules), STUDENT_SECONDS)
+    return guarded(
+        lambda: another(like, deal, rules) if like else Game(deal, rules), STUDENT_SECONDS
+    )
 
 
 def restart(session: Session) -> None:
@@ -58,10 +59,8 @@ def change_rule(session: Session, name: str, value: Any) -> None:
 
     def deal_again() -> None:
         game, rules = session.game, session.next_rules
-        if game.deal is None:
-            _switch(
-                session, session.net.ask(lambda: Game.from_position(game.start_position, rules))
-            )
+        if game.deal is None and rules.variant == game.rules.variant:
+            _switch(session, session.net.ask(lambda: another(game, game.start, rules)))
         else:
             new_game(session, None if session.winnable_only else game.deal)
 
@@ -154,13 +153,16 @@ def _switch(session: Session, game: Game, remark: str = "") -> None:
     _put_away(session, "Back to the last game")
     old = session.game
     game.helped |= old.helped and old.start_position == game.start_position  # The same cards.
+
+    def take_on() -> Game:
+        guarded(lambda: old.become(game), STUDENT_SECONDS)
+        return old
+
     try:
         with session.recording():
-            session.replace_game(lambda: guarded(lambda: imitate(old, game), STUDENT_SECONDS))
+            session.replace_game(take_on)
     except Mishap as mishap:  # An observer's fault mustn't keep the game from the player.
-        session.replace_game(lambda: game)
-        remark = str(mishap) if mishap.line else remark
-    session.keeper.game = session.game
+        remark = str(mishap)
     if remark:
         session.say(remark, offers=session.reminder.offers)
 

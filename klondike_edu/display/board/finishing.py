@@ -1,9 +1,9 @@
 """Tells when the rest of a game is a formality, by playing it out on a copy."""
 
-from dataclasses import replace
-
 from klondike_edu.model.game import Game
+from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Draw, Move, Redeal, Transfer
+from klondike_edu.players.quick import QuickGame, lands
 
 
 def finishing_moves(game: Game) -> list[Move] | None:
@@ -14,8 +14,7 @@ def finishing_moves(game: Game) -> list[Move] | None:
     """
     if game.won or any(pile.face_down for pile in game.table_piles):
         return None
-    copy = Game.from_position(game.position(), replace(game.rules, redeals=game.redeals_left))
-    idle_redeals = 0
+    copy, moves, idle_redeals = QuickGame.copy_of(game.layout), list[Move](), 0
     while not copy.won:
         move = _card_move(copy)
         if move:
@@ -27,19 +26,18 @@ def finishing_moves(game: Game) -> list[Move] | None:
             idle_redeals += 1
         if idle_redeals > 1 or copy.refusal(move) is not None:
             return None
-        copy.move(move)
-    return list(copy.history)
+        moves.append(copy.move(move))
+    return moves
 
 
-def _card_move(game: Game) -> Move | None:
-    """The lowest card that can go to its suit pile, or else a joker that is in the way."""
-    piles = [pile for pile in (game.discard_pile, *game.table_piles) if pile.top]
-    suited = [pile.cards[-1] for pile in piles if not pile.cards[-1].is_joker]
-    moves = [Transfer(card, card.suit.value) for card in sorted(suited, key=lambda c: c.rank)]
+def _card_move(game: Layout) -> Move | None:
+    """The lowest card that can go to a suit pile, or else a joker that is in the way."""
+    piles = [pile for pile in game.piles if pile not in game.suit_piles]
+    offers = [(run, pile) for pile in piles for run in pile.runs()]
     spare = [pile for pile in game.table_piles if all(card.is_joker for card in pile)]
-    moves += [
-        Transfer(pile.cards[-1], spare[0].name)
-        for pile in piles
-        if spare and pile.cards[-1].is_joker and pile not in spare
-    ]
-    return next((move for move in moves if game.refusal(move) is None), None)
+    for run, source in sorted(offers, key=lambda offer: offer[0][0].rank or 99):
+        is_in_the_way = len(run) == 1 and run[0].is_joker and source not in spare
+        for target in spare[:1] if is_in_the_way else game.suit_piles:
+            if lands(tuple(run), source, target, game):
+                return Transfer(run[0], target.name)
+    return None

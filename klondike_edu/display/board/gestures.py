@@ -1,11 +1,11 @@
 """Turns what the browser reports (a drag, a click, a key, a timer) into something to do."""
 
-from klondike_edu.display.board import advice, watching
+from klondike_edu.display.board import advice, scene, watching
 from klondike_edu.display.board.scene import Data
 from klondike_edu.display.board.session import Session
 from klondike_edu.model.cards import Card
-from klondike_edu.model.moves import Draw, Flip, IllegalMove, Move, Redeal, Transfer
-from klondike_edu.model.position import SUIT_NAMES
+from klondike_edu.model.game import Game
+from klondike_edu.model.moves import Flip, IllegalMove, Move, Transfer
 
 
 def handle(session: Session, request: Data) -> None:
@@ -14,19 +14,21 @@ def handle(session: Session, request: Data) -> None:
     match request:
         case {"do": "move", "card": code, "from": source, "revision": seen}:
             card, name = Card.parse(code), request.get("to")
-            if not name or name in SUIT_NAMES:
+            if not name or game.pile(name) in game.suit_piles:
                 # Any suit pile stands for the card's own, which means the same at any time.
                 _require_unchanged(session, seen, source)
-                name = card.suit or SUIT_NAMES[0]
+                move = session.net.ask(lambda: _way_home(game, card, anywhere=not name))
             else:
                 _require_unchanged(session, seen, source, name)
-            _play(session, Transfer(card, str(name)))
+                move = Transfer(card, name)
+            watching.play(session, move)
         case {"do": "flip", "pile": name, "revision": seen}:
             _require_unchanged(session, seen, name)
-            _play(session, Flip(name))
+            watching.play(session, Flip(name))
         case {"do": "deck", "revision": seen}:
             _require_unchanged(session, seen)  # However fast the clicks come, each one counts.
-            _play(session, Draw() if game.deck_pile.cards else Redeal())
+            if deck_move := session.net.ask(lambda: scene.deck_move(game)):
+                watching.play(session, deck_move)
         case {"do": "undo"}:
             undo(session)
         case {"do": "redo"}:
@@ -65,9 +67,15 @@ def toggle_pause(session: Session) -> None:
         session.game.pause()
 
 
-def _play(session: Session, move: Move) -> None:
-    game = watching.take_over(session)
-    session.change(lambda: game.move(move))
+def _way_home(game: Game, card: Card, anywhere: bool) -> Move:
+    """To a suit pile, or `anywhere` off the table. If none takes it, its own will say why."""
+    piles = sorted(game.suit_piles, key=lambda pile: pile.name != card.suit)
+    if anywhere and game.pile_of(card) in game.table_piles:
+        piles += [pile for pile in game.piles if pile not in (*game.table_piles, game.deck_pile)]
+    moves = [Transfer(card, pile.name) for pile in piles]
+    if not moves:
+        raise IllegalMove(f"Drag {card} to the pile where you want it.")
+    return next((move for move in moves if game.refusal(move) is None), moves[0])
 
 
 def _require_unchanged(session: Session, seen: int, *piles: str) -> None:

@@ -1,12 +1,16 @@
 """Keeps the unfinished games and the best scores. When it can't, it says so and play goes on."""
 
+import inspect
 from pathlib import Path
 
-from klondike_edu.display.board.copies import imitate, start_of
 from klondike_edu.display.board.safety import LOADING_SECONDS
 from klondike_edu.model.game import Game
+from klondike_edu.model.position import Position
+from klondike_edu.model.rules import Rules
+from klondike_edu.model.variant import Klondike
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
+from klondike_edu.storage.saved_games import play_again
 from klondike_edu.student_code.guard import guarded
 
 Kept = Path | Game  # A game's file, or a copy of one that can't have a file.
@@ -53,7 +57,7 @@ class Keeper:
         saved = self.save()
         kept: Kept = self._place
         if not saved and is_unfinished(game):
-            kept = guarded(lambda: imitate(start_of(game), game), LOADING_SECONDS)
+            kept = guarded(lambda: _copy_of(game), LOADING_SECONDS)
             kept.clock.stop()
             self._copies = [kept, *self._copies][: records.UNFINISHED_KEPT]
         self._place, self._saved, self.exhibit = records.new_place(), None, False
@@ -71,6 +75,12 @@ class Keeper:
             records.forget_game(kept)
 
 
+def another(game: Game, start: int | Position | None, rules: Rules) -> Game:
+    """A new game of this one's class, unless that is a subclass which takes no deal and rules."""
+    kind = type(game) if len(inspect.signature(type(game)).parameters) > 1 else Game
+    return kind(start, rules)
+
+
 def recall(kept: Kept) -> Game:
     return kept if isinstance(kept, Game) else records.recall_game(kept)
 
@@ -81,7 +91,8 @@ def is_unfinished(game: Game) -> bool:
 
 def summary(game: Game) -> str:
     start = f"deal {game.deal}" if game.deal else "a puzzle"
-    return f"{start}, move {game.move_count}, {clock_text(game.elapsed)}"
+    variant = "" if game.rules.variant == Klondike() else f"{game.rules.variant}, "
+    return f"{variant}{start}, move {game.move_count}, {clock_text(game.elapsed)}"
 
 
 def clock_text(seconds: float) -> str:
@@ -114,6 +125,12 @@ def count_win(game: Game) -> str:
 
 def save_all() -> None:
     """Nothing to do: each board saves its own game. benchmarks/board.py still calls this."""
+
+
+def _copy_of(game: Game) -> Game:
+    copy = another(game, game.start, game.rules)
+    copy.helped = game.helped
+    return play_again(copy, game.history, game.undone, game.elapsed, game.paused)
 
 
 def _progress(game: Game) -> object:

@@ -43,6 +43,7 @@ def play(
 
     play()                               any deal
     play(deal=7, draw=3)                 any field of Rules is a keyword
+    play(variant=FreeCell())             another solitaire, or one of your own
     play(table_pile=MyPile)              by the rules of your own class
     play(Game.from_position(text))       a game that you have made
     play(deal=7, player=GreedyPlayer())  watch a player

@@ -1,5 +1,6 @@
 """What unfolds from the toolbar: the settings, the best scores, and whom to watch."""
 
+from collections.abc import Mapping
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -13,12 +14,13 @@ from klondike_edu.display.board.keeper import clock_text, summary
 from klondike_edu.display.board.session import Action, Session
 from klondike_edu.display.board.table import Table
 from klondike_edu.model.rules import Rules
+from klondike_edu.model.variant import Klondike
 from klondike_edu.players.greedy import GreedyPlayer
 from klondike_edu.players.player import Player, RandomPlayer
 from klondike_edu.players.smart import SmartPlayer
 from klondike_edu.storage import records
 from klondike_edu.storage.files import StorageError
-from klondike_edu.storage.saved_games import SCORINGS, own_classes
+from klondike_edu.storage.saved_games import SCORINGS, VARIANTS, own_classes
 
 ROWS_SHOWN = 10
 
@@ -31,6 +33,7 @@ class Panels:
         self._open: str | None = None
         self._dealt_at = session.dealt_at
         self._file_name = "my-game.json"
+        self._own: dict[str, object] = {}
         self.widget = box("panel")
 
     def toggle(self, name: str) -> None:
@@ -61,9 +64,6 @@ class Panels:
     def _settings(self) -> list[widgets.Widget]:
         session, rules = self._session, self._session.next_rules
         redeals = sorted({*range(11), rules.redeals or 0})
-        scorings = [(name.title(), scoring) for name, scoring in SCORINGS.items()]
-        if "scoring" in own_classes(rules):
-            scorings.insert(0, (type(rules.scoring).__name__, rules.scoring))
         flip = widgets.Checkbox(rules.auto_flip, description="Automatic flip", indent=False)
         flip.observe(lambda change: self._set_rule("auto_flip", change.new), "value")
         winnable = widgets.Checkbox(
@@ -78,17 +78,22 @@ class Panels:
         file = widgets.Combobox(value=self._file_name, options=_json_files(), description="File")
         file.continuous_update = False  # Or a click on Save could overtake the last letters.
         file.observe(lambda change: setattr(self, "_file_name", change.new), "value")
+        offered = rules.variant.settings
+        menus: dict[str, tuple[str, list[tuple[str, Any]]]] = {
+            "draw": ("Cards per draw", [(str(n), n) for n in range(1, 25)]),
+            "redeals": ("Redeals", [("No limit", None), *((str(n), n) for n in redeals)]),
+            "jokers": ("Cards", [("52", 0), ("54, with jokers", 2)]),
+        }
+        solvable = session.winnable_only or rules.variant == Klondike()
+        ticks = {flip: "auto_flip" in offered, winnable: solvable, colors: True}
         return [
             box(
                 "column",
-                self._choice("draw", "Cards per draw", [(str(n), n) for n in range(1, 25)]),
-                self._choice(
-                    "redeals", "Redeals", [("No limit", None), *((str(n), n) for n in redeals)]
-                ),
-                self._choice("jokers", "Cards", [("52", 0), ("54, with jokers", 2)]),
-                self._choice("scoring", "Scoring", scorings),
+                self._choice("variant", "Game", self._named("variant", VARIANTS)),
+                *(self._choice(rule, *menus[rule]) for rule in menus if rule in offered),
+                self._choice("scoring", "Scoring", self._named("scoring", SCORINGS)),
             ),
-            box("column", flip, winnable, colors),
+            box("column", *(tick for tick, is_shown in ticks.items() if is_shown)),
             box("row", deal, deal_it),
             box(
                 "row",
@@ -109,6 +114,14 @@ class Panels:
         take_up = self._button("Play it", lambda: dealing.resume(session, games[menu.index][0]))
         return [box("row", menu, take_up)]
 
+    def _named(self, rule: str, kits: Mapping[str, object]) -> list[tuple[str, Any]]:
+        """The kit's choices, after any of the student's own that this board has had."""
+        value = getattr(self._session.next_rules, rule)
+        if value not in kits.values():
+            self._own[rule] = value
+        values = [*([self._own[rule]] if rule in self._own else []), *kits.values()]
+        return [(type(one).__name__.removesuffix("Scoring") or "Scoring", one) for one in values]
+
     def _choice(self, rule: str, label: str, options: list[tuple[str, Any]]) -> widgets.Dropdown:
         values = [value for _, value in options]
         menu = widgets.Dropdown(
@@ -123,7 +136,9 @@ class Panels:
         def change() -> None:
             deal = self._session.game.deal
             dealing.change_rule(self._session, rule, value)
-            if self._session.game.deal == deal:  # Building it again would take the focus away.
+            if rule == "variant":
+                self._show("Settings")  # It has other settings.
+            elif self._session.game.deal == deal:  # Building it again would take the focus away.
                 self._dealt_at = self._session.dealt_at
 
         self._session.run(change)
@@ -141,7 +156,9 @@ class Panels:
 
     def _watch(self) -> list[widgets.Widget]:
         session = self._session
-        players = [SmartPlayer(), GreedyPlayer(), RandomPlayer()]
+        players: list[Player] = [RandomPlayer()]
+        if session.game.rules.variant == Klondike():
+            players = [SmartPlayer(), GreedyPlayer(), *players]
         if self._player is not None:
             players = [self._player, *(p for p in players if type(p) is not type(self._player))]
         choices: list[tuple[str, Action]] = [
@@ -168,11 +185,15 @@ def scores_html(rules: Rules) -> str:
     except StorageError as error:
         return f"<p>{escape(str(error))}</p>"
     redeals = "any number of" if rules.redeals is None else rules.redeals
-    html = (
-        f"<p>Drawing {rules.draw}, {redeals} redeals, {52 + rules.jokers} cards, "
-        f"{type(rules.scoring).__name__.removesuffix('Scoring').lower()} scoring"
-        f"{'' if rules.auto_flip else ', no automatic flip'}.</p>"
-    )
+    words = {
+        "draw": f"drawing {rules.draw}",
+        "redeals": f"{redeals} redeals",
+        "jokers": f"{52 + rules.jokers} cards",
+        "auto_flip": f"{'' if rules.auto_flip else 'no '}automatic flip",
+    }
+    scoring = f"{type(rules.scoring).__name__.removesuffix('Scoring').lower()} scoring"
+    settings = ", ".join([*(words[name] for name in rules.variant.settings), scoring])
+    html = f"<p>{rules.variant}: {settings}.</p>"
     if not tables["scores"]:
         return f"{html}<p>No wins under these rules yet.</p>"
     for title, wins in tables.items():

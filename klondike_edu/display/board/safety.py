@@ -98,12 +98,12 @@ class SafetyNet:
         return Counter(getattr(card, "code", "") for pile in piles for card in pile.cards)
 
     def _keep_piles(self) -> Callable[[], None]:
-        """A function that puts the piles back as they are now."""
-        copies = [(pile, pile.copy()) for pile in self._game.piles if self._needed]
+        """A function that puts the cards back as they are now. It copies nothing deeper."""
+        copies = [(pile, vars(pile).copy()) for pile in self._game.piles if self._needed]
 
         def put_back() -> None:
             for pile, copy in copies:
-                pile.restore(copy)
+                pile.__dict__ = copy.copy()
 
         return put_back
 

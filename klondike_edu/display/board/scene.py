@@ -3,7 +3,7 @@
 from typing import Any
 
 from klondike_edu.model.game import Game
-from klondike_edu.model.moves import Draw, Move, Redeal, Transfer
+from klondike_edu.model.moves import Move, Transfer
 from klondike_edu.model.piles import CardPile
 
 Data = dict[str, Any]
@@ -27,16 +27,30 @@ def describe(game: Game, ask_piles: bool = True) -> Data:
         "paused": game.paused,
         "won": game.won,
         "redeals": game.redeals_left,
-        "canRedeal": Redeal().refusal(game) is None,
+        "canRedeal": ask_piles and bool(move := deck_move(game)) and not move.refusal(game.layout),
         "fan": min(game.rules.draw, MOST_FANNED),
     }
+
+
+def other_moves(game: Game, by_deck: bool) -> list[Move]:
+    """The variant's moves that a click on the deck pile makes, or those that need a button."""
+    moves = game.rules.variant.other_moves(game.layout)
+    return [move for move in moves if (game.deck_pile in move.piles(game.layout)) == by_deck]
+
+
+def deck_move(game: Game) -> Move | None:
+    """The first that is legal, or else the last, which will say why not."""
+    moves = other_moves(game, by_deck=True)
+    legal = [move for move in moves if move.refusal(game.layout) is None]
+    return next(iter(legal or reversed(moves)), None)
 
 
 def highlight(move: Move, game: Game) -> Data:
     """The card and the pile to light up for a move."""
     if isinstance(move, Transfer):
         return {"card": move.card.code, "pile": move.target}
-    pile = game.deck_pile if isinstance(move, Draw | Redeal) else move.piles(game)[0]
+    piles = move.piles(game.layout)
+    pile = game.deck_pile if game.deck_pile in piles else piles[0]
     return {"card": None, "pile": pile.name}
 
 

@@ -69,7 +69,9 @@ class Session:
 
     @property
     def next_rules(self) -> Rules:
-        return replace(self.keeper.game.rules, **self.chosen)
+        rules = self.keeper.game.rules
+        has_jokers = "jokers" in self.chosen.get("variant", rules.variant).settings
+        return replace(rules, **self.chosen | ({} if has_jokers else {"jokers": 0}))
 
     @property
     def replaying(self) -> bool:

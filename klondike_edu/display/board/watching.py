@@ -1,12 +1,12 @@
 """Moves that make themselves. The browser keeps the pace, so nothing here waits or blocks."""
 
-from klondike_edu.display.board.copies import start_of
+from klondike_edu.display.board.keeper import another
 from klondike_edu.display.board.safety import STUDENT_SECONDS
 from klondike_edu.display.board.session import Session
 from klondike_edu.display.board.show import Line, Show
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
-from klondike_edu.players.player import Player
+from klondike_edu.players.player import OnlyKlondike, Player
 from klondike_edu.student_code.guard import guarded
 
 MOST_MOVES = 1000  # For a player that goes round in circles while nobody is looking.
@@ -19,11 +19,16 @@ def watch_player(session: Session, player: Player) -> None:
 
     def choose(game: Game) -> Move | None:
         game.helped = True
-        move = guarded(lambda: player.choose(game.view()), STUDENT_SECONDS, printed=session.printed)
+        move = guarded(
+            lambda: player.choose(game.view()),
+            STUDENT_SECONDS,
+            allow=(OnlyKlondike,),
+            printed=session.printed,
+        )
         if move is None or isinstance(move, Move):
             return move
         if isinstance(move, str):
-            return Move.parse(move)
+            return game.layout.read_move(move)
         raise IllegalMove(f"{name}.choose must return a Move or None, not {repr(move)[:60]}.")
 
     start(session, Show(name, choose, f"{name} gives up."))
@@ -35,7 +40,7 @@ def replay(session: Session) -> None:
     game = session.game
     if not game.move_count:
         raise ValueError("There is nothing to replay yet. Play a game, or load one in Settings.")
-    copy = session.net.ask(lambda: start_of(game))
+    copy = session.net.ask(lambda: another(game, game.start, game.rules))
     copy.helped = True
     session.save()
     session.replace_game(lambda: copy)
@@ -105,6 +110,12 @@ def stop(session: Session) -> None:
         session.replace_game(lambda: session.keeper.game)
         if not session.game.paused:
             session.game.resume()  # Starts its clock again.
+
+
+def play(session: Session, move: Move) -> None:
+    """Make a move of the person's own."""
+    game = take_over(session)
+    session.change(lambda: game.move(move))
 
 
 def take_over(session: Session) -> Game:

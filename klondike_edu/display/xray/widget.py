@@ -49,8 +49,7 @@ class XRay(WebView):
             # The board may look at the game as well as move in it, and looking is not the story.
             moves = [call for call in tracer.calls if call.code.co_name in WATCHED]
             tracer.calls = moves[-1:] or tracer.calls
-            if tracer.calls:
-                self.trace = to_steps(tracer)
+            self.trace = to_steps(tracer) if tracer.calls else {}
 
     def close(self) -> None:
         unwatch(self._game, self.recording)

@@ -68,9 +68,17 @@ def test_a_students_fault_is_told_the_game_is_unchanged_and_play_goes_on(rules, 
     assert user.game.move_count == 1
 
 
+class Stray:
+    rank = 1
+
+
 @pytest.mark.parametrize(
     "draw",
-    [lambda pile: pile.cards[-1:], lambda pile: [pile.take(1)], lambda pile: pile.take(2)[1:]],
+    [
+        lambda pile: pile.cards[-1:],
+        lambda pile: [*pile.take(1), Stray()],
+        lambda pile: pile.take(2)[1:],
+    ],
 )
 def test_a_move_that_doubles_spoils_or_loses_a_card_is_taken_back(draw):
     class Careless(DeckPile):
