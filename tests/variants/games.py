@@ -221,7 +221,10 @@ class Pyramid(Variant):
             Place("deck", DeckPile, "deck", 0),
             Place("discard", Closed, "discard", 1),
             Place("out", Closed, "out", 6),
-            *(Place(name, Closed, "spot", 3 - row + 2 * n, row) for name, (row, n) in SPOTS.items()),
+            *(
+                Place(name, Closed, "spot", 3 - row + 2 * n, row)
+                for name, (row, n) in SPOTS.items()
+            ),
         ]
 
     def deal(self, cards, game):
