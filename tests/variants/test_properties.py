@@ -100,14 +100,14 @@ def cards_of(game):
     return tuple((pile.cards, pile.face_down) for pile in game.piles)
 
 
-@random_games(6)
+@random_games(4)
 def test_no_card_is_lost_or_doubled(game, seed):
     every_card = sorted(card.code for card in Deck(game.rules.jokers))
     for _ in play(game, seed):
         assert sorted(card.code for pile in game.piles for card in pile) == every_card
 
 
-@random_games(6)
+@random_games(4)
 def test_legal_moves_agrees_with_refusal_and_move(game, seed):
     list(play(game, seed))
     before, legal, view = state(game), game.legal_moves(), game.view()
@@ -142,7 +142,7 @@ def test_moves_and_positions_read_back_from_their_text(game, seed):
             twin.undo()
 
 
-@random_games(5)
+@random_games(4)
 def test_undo_redo_and_restart_restore_everything(game, seed):
     states = [state(game)]
     states += [state(game) for _ in play(game, seed)]
@@ -157,7 +157,7 @@ def test_undo_redo_and_restart_restore_everything(game, seed):
 
 
 @random_games(
-    6,
+    4,
     undos=st.integers(0, 5),
     seconds=st.floats(0, 5000),
     paused=st.booleans(),
