@@ -1,14 +1,14 @@
-"""Looks inside a student's class or function. It reads compiled code, so it needs no source."""
+"""Looks inside a student's class or function: what it holds, and what its source says."""
 
+import ast
 import builtins
-import dis
-import inspect
-import itertools
-import sys
+import linecache
 from collections.abc import Iterator
-from functools import cached_property
-from types import CodeType, FunctionType
+from functools import lru_cache
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+from klondike_edu.student_code.origins import functions_of, is_kits, is_students, origin
 
 # What Python puts in every class, even one whose body is only `pass`.
 _AUTOMATIC = {
@@ -16,16 +16,6 @@ _AUTOMATIC = {
     *("__static_attributes__", "__abstractmethods__", "_abc_impl", "__annotations__"),
     *("__annotate_func__", "__annotations_cache__", "__parameters__", "__orig_bases__"),
 }
-
-
-def is_kits(thing: object) -> bool:
-    return _package(thing) == "klondike_edu"
-
-
-def is_students(thing: object) -> bool:
-    package = _package(thing)
-    ready_made = {"klondike_edu", "ipywidgets", "traitlets", "matplotlib", "pytest", "_pytest"}
-    return package not in ready_made and package not in sys.stdlib_module_names
 
 
 def members(answer: object) -> dict[str, Any]:
@@ -44,27 +34,12 @@ def functions(answer: object) -> dict[str, FunctionType]:
     found = (
         members(answer) if isinstance(answer, type) else {getattr(answer, "__name__", ""): answer}
     )
-    unwrapped = {name: unwrap(member) for name, member in found.items()}
     return {
         name: function
-        for name, function in unwrapped.items()
-        if isinstance(function, FunctionType)
-        and is_students(function)
-        and function.__code__.co_filename != "<string>"  # Written by @dataclass.
+        for name, member in found.items()
+        for function in functions_of(member)[:1]
+        if origin(function.__code__.co_filename) == "student"
     }
-
-
-def unwrap(member: Any) -> Any:
-    if isinstance(member, property):
-        return member.fget
-    if isinstance(member, cached_property):
-        return member.func
-    if isinstance(member, staticmethod | classmethod):
-        member = member.__func__
-    # A static look-up, because a student's __getattr__ may raise or answer anything.
-    while inspect.getattr_static(member, "__wrapped__", None) is not None:
-        member = member.__wrapped__
-    return member
 
 
 def mentions(start: object, thing: object) -> bool:
@@ -73,22 +48,22 @@ def mentions(start: object, thing: object) -> bool:
         return True
     waiting, seen = [start], set()
     while waiting:
-        item = unwrap(waiting.pop())
+        item = waiting.pop()
+        item = next(iter(functions_of(item)), item)
         if item is thing:
             return True
         if id(item) in seen:
             continue
         seen.add(id(item))
         if type(item) in (list, tuple, dict):
-            waiting += item.values() if isinstance(item, dict) else item
+            waiting += item.values() if isinstance(item, dict) else item  # type: ignore[arg-type]
         elif isinstance(item, type):
             waiting += members(item).values()
             waiting += item.__bases__ if is_students(item) else ()
         elif isinstance(item, FunctionType) and is_students(item):
-            names = names_in(item)
-            if isinstance(thing, str) and thing in names:
+            if isinstance(thing, str) and thing in names_in(item):
                 return True
-            waiting += _named_by(item, names)
+            waiting += _named_by(item)
         elif isinstance(item, FunctionType) and is_kits(item) and isinstance(thing, type):
             if any(item is member for member in vars(thing).values()):  # A borrowed method.
                 return True
@@ -111,72 +86,58 @@ def nested(code: CodeType) -> Iterator[CodeType]:
 
 def is_empty(function: FunctionType) -> bool:
     """Is the body only `pass`, `...` or a docstring?"""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
-    only_idles = all(step.opname in idle for step in dis.get_instructions(function))
-    return only_idles and not returns_a_value(function)
+    idle = ast.Pass | ast.Expr | ast.Return | ast.Constant
+    nodes = _nodes(function)
+    return bool(nodes) and all(isinstance(n, idle) for n in nodes) and not returns_a_value(function)
 
 
 def returns_a_value(function: FunctionType) -> bool:
-    previous = None
-    for step in dis.get_instructions(function):
-        if step.opname == "YIELD_VALUE" or (
-            step.opname == "RETURN_CONST" and step.argval is not None
-        ):
-            return True
-        if step.opname == "RETURN_VALUE" and previous:
-            gives_none = previous.opname == "LOAD_CONST" and previous.argval is None
-            if step.is_jump_target or not gives_none:
-                return True
-        previous = step
-    return False
+    """True too of a lambda, and of a function whose source wasn't kept."""
+    nodes = _nodes(function)
+    returned = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
+    return not nodes or yields or any(ast.unparse(value) != "None" for value in returned)
 
 
-def drops_a_value(function: FunctionType) -> bool:
-    """Is there a line such as `a == b` or `f"{card}"`, which has no effect?"""
-    makers = ("BUILD_STRING", "COMPARE_OP", "BINARY_", "CONTAINS_OP", "IS_OP")
-    return any(step.opname.startswith(makers) for step in _dropped(function))
-
-
-def dropped_attribute(function: FunctionType) -> str | None:
-    """The last word of a line such as `command.do`, which neither calls nor returns it."""
-    return next((step.argval for step in _dropped(function) if step.opname == "LOAD_ATTR"), None)
-
-
-def _dropped(function: FunctionType) -> Iterator[dis.Instruction]:
-    for first, then in itertools.pairwise(dis.get_instructions(function)):
-        if then.opname == "POP_TOP" and not then.is_jump_target:
-            yield first
+def dropped(function: FunctionType) -> list[ast.expr]:
+    """The values that stand alone on a line, neither kept nor returned."""
+    return [node.value for node in _nodes(function) if isinstance(node, ast.Expr)]
 
 
 def stored_attributes(function: FunctionType) -> set[str]:
-    return {step.argval for step in dis.get_instructions(function) if step.opname == "STORE_ATTR"}
+    attributes = [node for node in _nodes(function) if isinstance(node, ast.Attribute)]
+    return {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
 
 
-def drops_result_of_super(function: FunctionType) -> bool:
-    """Is there a line that only calls the inherited method, and does nothing with the result?"""
-    lines: dict[int | None, list[dis.Instruction]] = {}
-    for step in dis.get_instructions(function):
-        lines.setdefault(step.positions and step.positions.lineno, []).append(step)
-    return any(
-        {"super", function.__name__} <= {s.argval for s in steps if isinstance(s.argval, str)}
-        and any(
-            first.opname.startswith("CALL") and then.opname == "POP_TOP"
-            for first, then in itertools.pairwise(steps)
-        )
-        for steps in lines.values()
-    )
+def _nodes(function: FunctionType) -> list[ast.AST]:
+    """Every part of a function's body, but not the insides of the functions in it."""
+    code, nodes = function.__code__, list[ast.AST]()
+    for node in _definitions("".join(linecache.getlines(code.co_filename))):
+        first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+        if (node.name, first) == (code.co_name, code.co_firstlineno):
+            nodes += node.body
+    for part in nodes:
+        if not isinstance(part, ast.FunctionDef | ast.Lambda | ast.ClassDef):
+            nodes += ast.iter_child_nodes(part)
+    return nodes
 
 
-def _named_by(function: FunctionType, names: set[str]) -> Iterator[object]:
-    for code in nested(function.__code__):
-        for step in dis.get_instructions(code):
-            if step.opname == "LOAD_GLOBAL":
-                value = function.__globals__.get(step.argval, vars(builtins).get(step.argval))
-                yield value
-                if isinstance(value, type(sys)):  # As in klondike_edu.TablePile.
-                    yield from (vars(value)[name] for name in names if name in vars(value))
+@lru_cache(maxsize=16)
+def _definitions(source: str) -> list[ast.FunctionDef]:
+    try:
+        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    except SyntaxError:  # The file has changed since it was run.
+        return []
+
+
+def _named_by(function: FunctionType) -> Iterator[object]:
+    names = names_in(function)
+    # In `view.solve`, solve is no global. Without the source, any name may be one.
+    attributes = {node.attr for node in _nodes(function) if isinstance(node, ast.Attribute)}
+    attributes -= {node.id for node in _nodes(function) if isinstance(node, ast.Name)}
+    for name in names - attributes:
+        value = function.__globals__.get(name, vars(builtins).get(name))
+        yield value
+        if isinstance(value, ModuleType):  # As in klondike_edu.TablePile.
+            yield from (vars(value)[name] for name in names if name in vars(value))
     yield from function.__defaults__ or ()
-
-
-def _package(thing: object) -> str:
-    return str(getattr(thing, "__module__", "")).partition(".")[0]

@@ -5,7 +5,8 @@ import sys
 import sysconfig
 from functools import cache, cached_property
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, MethodType
+from typing import Any
 
 KIT = Path(__file__).parents[1]
 _LIBRARIES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
@@ -22,22 +23,36 @@ def origin(file: str) -> str:
     return "library" if installed or file.startswith(("<frozen", "<string>")) else "student"
 
 
-def class_origin(cls: type) -> str:
-    if cls.__module__.partition(".")[0] in sys.stdlib_module_names:
+def class_origin(thing: object) -> str:
+    """The origin of a class or a function, or of the class of anything else."""
+    return module_origin(str(getattr(thing, "__module__", "builtins")))
+
+
+def module_origin(name: str) -> str:
+    if name.partition(".")[0] in sys.stdlib_module_names:
         return "library"
-    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
-    return "student" if cls.__module__ == "__main__" or not file else origin(file)
+    file = getattr(sys.modules.get(name), "__file__", None)
+    return "student" if name == "__main__" or not file else origin(file)
 
 
-def functions_of(member: object) -> list[FunctionType]:
+def is_students(thing: object) -> bool:
+    return class_origin(thing) == "student"
+
+
+def is_kits(thing: object) -> bool:
+    return class_origin(thing) not in ("student", "library")
+
+
+def functions_of(member: Any) -> list[FunctionType]:
     """The functions that were written for a method or a property, without their decorators."""
-    parts: list[object] = [member]
     if isinstance(member, property):
-        parts = [member.fget, member.fset, member.fdel]
-    elif isinstance(member, cached_property):
-        parts = [member.func]
-    elif isinstance(member, staticmethod | classmethod):
-        parts = [member.__func__]
-    bare = [inspect.unwrap(part) for part in parts if callable(part)]
-    bare = [part.__func__ if inspect.ismethod(part) else part for part in bare]
-    return [part for part in bare if inspect.isfunction(part)]
+        parts = (member.fget, member.fset, member.fdel)
+        return [function for part in parts for function in functions_of(part)]
+    if isinstance(member, cached_property):
+        return functions_of(member.func)
+    if isinstance(member, staticmethod | classmethod | MethodType):
+        return functions_of(member.__func__)
+    # A static look-up, because a student's __getattr__ may raise or answer anything.
+    if inspect.getattr_static(member, "__wrapped__", None) is not None:
+        return functions_of(member.__wrapped__)
+    return [member] if isinstance(member, FunctionType) else []

@@ -53,6 +53,8 @@ class TimeLimit:
         self._waited = self._slowness = 0.0
 
     def run(self, action: Callable[[], Any]) -> Any:
+        if self.seconds == math.inf:
+            return action()
         outer, outers_look = _thread.limits, _thread.next_look
         stop_watching = _watch()
         try:

@@ -1,5 +1,6 @@
 """Names the slips that beginners make, whatever the exercise."""
 
+import ast
 import contextlib
 import copy
 import difflib
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 import klondike_edu
 from klondike_edu.student_code import anatomy
 from klondike_edu.student_code.guard import student_line
+from klondike_edu.student_code.origins import functions_of, is_kits
 from klondike_edu.teaching.checking import plain_errors
 from klondike_edu.teaching.checking.exercise import Exercise
 from klondike_edu.teaching.checking.trial import NOTHING, Trial
@@ -21,6 +23,7 @@ from klondike_edu.teaching.feedback.transcript import are_cards
 
 NOT_STARTED = "not started"
 _SPECIAL = ("init", "repr", "str", "eq", "hash", "len", "iter", "getitem", "contains", "lt")
+_WITHOUT_EFFECT = (ast.JoinedStr, ast.Compare, ast.BinOp, ast.Subscript)
 
 
 class Slip(NamedTuple):
@@ -38,7 +41,7 @@ def wrong_shape(exercise: Exercise, answer: Any) -> Slip | None:
         return Slip("not a class", f"`{name}` has to be a class. Start it with `class {name}`.")
     if not exercise.wants_class and (isinstance(answer, type) or not callable(answer)):
         return Slip("not a function", f"`{name}` has to be a function. Start it with `def {name}`.")
-    if anatomy.is_kits(answer):
+    if is_kits(answer):
         own = getattr(answer, "__name__", type(answer).__name__)
         return Slip("the kit's own", f"This is the kit's `{own}` under a new name. Write your own.")
     if exercise.wants_class and (slip := _wrong_class(exercise, answer)):
@@ -61,7 +64,7 @@ def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:
     if base and not issubclass(answer, base):
         advice = f"`{name}` has to inherit from `{base.__name__}`: `class {name}({base.__name__}):`"
         return Slip("wrong base class", advice)
-    borrowed = [cls.__name__ for cls in answer.__mro__ if anatomy.is_kits(cls)]
+    borrowed = [cls.__name__ for cls in answer.__mro__ if is_kits(cls)]
     if borrowed and not base:
         advice = f"`{name}` inherits from the kit's `{borrowed[0]}`. Write it without that help."
         return Slip("the kit's own", advice)
@@ -150,17 +153,7 @@ def _suspicions(
     owing |= {name: functions[name] for name in assigned if name in functions}
     yield _missing_return(owing | (called if got_none else {}), trial.printed.getvalue(), result)
     for name, function in functions.items():
-        if attribute := anatomy.dropped_attribute(function):
-            advice = f"A line in `{name}` ends in `.{attribute}` and does nothing with it."
-            yield Slip("missing () or return", f"{advice} Is `()` missing, or `return`?")
-        if anatomy.drops_a_value(function) or (
-            name in owing and anatomy.drops_result_of_super(function)
-        ):
-            word = "assert" if name.startswith("test") else "return"
-            advice = f"A line in `{name}` works out a value and drops it. Is `{word}` missing?"
-            if word == "return" and name not in owing and result is not None:
-                advice += " Or `=`, to store it?"
-            yield Slip(f"missing {word}", advice)
+        yield _dropped_value(name, function, name in owing, result)
     yield _wrong_kind_of_value(error)
     if error and (meaning := plain_errors.meaning(error)):
         yield Slip(*meaning)
@@ -173,6 +166,22 @@ def _suspicions(
             f"This is the method `{result.__name__}` itself, not its result. Is `@property` "
             "missing above it, or `()` after it?",
         )
+
+
+def _dropped_value(name: str, function: FunctionType, owes: bool, result: Any) -> Slip | None:
+    """A line such as `command.do`, `a == b` or `super().refusal(cards)`, which has no effect."""
+    for value in anatomy.dropped(function):
+        if isinstance(value, ast.Attribute):
+            advice = f"A line in `{name}` ends in `.{value.attr}` and does nothing with it."
+            return Slip("missing () or return", f"{advice} Is `()` missing, or `return`?")
+        is_inherited = re.match(rf"super\(.*\)\.{name}\(", ast.unparse(value))
+        if isinstance(value, _WITHOUT_EFFECT) or (owes and is_inherited):
+            word = "assert" if name.startswith("test") else "return"
+            advice = f"A line in `{name}` works out a value and drops it. Is `{word}` missing?"
+            if word == "return" and not owes and result is not None:
+                advice += " Or `=`, to store it?"
+            return Slip(f"missing {word}", advice)
+    return None
 
 
 def _wrong_kind_of_value(error: BaseException | None) -> Slip | None:
@@ -336,8 +345,8 @@ def _misspelt(answer: type, wanted: Iterable[str], required: bool = False) -> Sl
 def _owes_a_value(answer: Any, method: str) -> bool:
     """Is this a special method, or an override, whose whole point is what it returns?"""
     bases = answer.__mro__[1:] if isinstance(answer, type) else ()
-    inherited = [anatomy.unwrap(vars(base)[method]) for base in bases if method in vars(base)]
-    promises = [getattr(f, "__annotations__", {}).get("return") for f in inherited]
+    inherited = [f for base in bases for f in functions_of(vars(base).get(method))[:1]]
+    promises = [function.__annotations__.get("return") for function in inherited]
     is_special = method in [f"__{name}__" for name in _SPECIAL]
     promised = any(promise not in (None, "None") for promise in promises)
     return method != "__init__" and (is_special or promised)

@@ -52,7 +52,7 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
             f"Your test catches {len(faulty) - len(missed)} of {len(faulty)} faults. It still "
             f"passes on a faulty class that {missed[0]}."
         )
-        if len(missed) == len(faulty) and anatomy.returns_a_value(anatomy.unwrap(test)):
+        if len(missed) == len(faulty) and anatomy.returns_a_value(inspect.unwrap(test)):
             why += " A test fails only by raising, as `assert` does. What it returns is ignored."
         trial.fail(why, mistake=f"misses a class that {missed[0]}")
 
@@ -111,14 +111,14 @@ def _call(trial: Trial, function: Any, known: dict[str, Any]) -> Any:
     arguments = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if name not in known and parameter.default is parameter.empty:
-            fixture = getattr(function, "__globals__", {}).get(name)
+            fixture: Any = getattr(function, "__globals__", {}).get(name)
             trial.require(
                 hasattr(fixture, "__wrapped__"),
                 f"Nothing gives a value to the parameter `{name}`. Name it in "
                 f"`@pytest.mark.parametrize`, or write a `@pytest.fixture` called `{name}`.",
                 mistake="unknown fixture",
             )
-            value = _call(trial, anatomy.unwrap(fixture), known)
+            value = _call(trial, inspect.unwrap(fixture), known)
             known[name] = next(value) if inspect.isgenerator(value) else value
         if name in known:
             arguments[name] = known[name]
