@@ -3,28 +3,38 @@
 import io
 import textwrap
 from collections.abc import Sequence
+from typing import Protocol
 
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
-from PIL import Image
 
-from klondike_edu.players.simulation.results import Results
+from klondike_edu.players.simulation.referee import Record
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLORS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+
+
+class Results(Protocol):
+    """What a plot needs to know of a simulation."""
+
+    @property
+    def label(self) -> str: ...
+    @property
+    def win_rate(self) -> float: ...
+    @property
+    def interval(self) -> tuple[float, float]: ...
+    @property
+    def records(self) -> Sequence[Record]: ...
 
 
 class Plot(Figure):
     """A figure that shows itself once as the value of a cell, with or without pyplot."""
 
     def _repr_png_(self) -> bytes:
-        full, small = io.BytesIO(), io.BytesIO()
-        self.savefig(full, format="png")
-        # A notebook stores each picture, and with few colours it is a quarter of the size.
-        Image.open(full).convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE).save(small, "png")
-        return small.getvalue()
+        self.savefig(file := io.BytesIO(), format="png")
+        return file.getvalue()
 
     def _ipython_display_(self) -> None:
         display({"image/png": self._repr_png_(), "text/plain": repr(self)}, raw=True)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from klondike_edu import Rules
@@ -30,3 +32,9 @@ def test_a_plot_refuses_the_wrong_number_of_labels_and_other_things():
         HALF.plot(NONE, labels=["one"])
     with pytest.raises(ValueError, match=r"a\.plot\(b, c\)"):
         HALF.plot([NONE])
+
+
+def test_without_matplotlib_a_plot_says_so(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert HALF.plot() is None
+    assert "matplotlib is not installed" in capsys.readouterr().out

@@ -1,3 +1,4 @@
+import functools
 import importlib
 import random
 import subprocess
@@ -5,9 +6,11 @@ import sys
 import textwrap
 import threading
 
+import joblib
 import pytest
 
 from klondike_edu import Draw, Game, GreedyPlayer, Player, Redeal, Rules, TablePile, simulate
+from klondike_edu.players.simulation import workers
 from klondike_edu.players.simulation.referee import Record
 from klondike_edu.players.simulation.results import Results
 
@@ -55,6 +58,76 @@ def test_results_are_the_same_on_any_number_of_cores():
     assert one == two == three
     assert len({record.moves for record in one.records}) > 5
     assert (Fickle.turns, random.getstate()) == (0, before)
+
+
+@pytest.fixture
+def like_a_browser(monkeypatch):
+    def switch():
+        def refuse(thread):
+            raise RuntimeError("can't start new thread")
+
+        workers._pool.cache_clear()
+        monkeypatch.setattr(threading.Thread, "start", refuse)
+
+    return switch
+
+
+@pytest.mark.filterwarnings("error")
+def test_with_no_threads_the_results_are_the_same_and_the_class_is_left_alone(like_a_browser):
+    class Tiring(GreedyPlayer):
+        turns = 0
+
+        def choose(self, view):
+            Tiring.turns += 1
+            return super().choose(view) if Tiring.turns < random.randrange(200) else 1 / 0
+
+    players = Tiring(), GreedyPlayer()
+    in_workers = [simulate(player, range(1, 6)) for player in players]
+    before = random.getstate(), dict(vars(Tiring))
+    like_a_browser()
+    assert [simulate(player, range(1, 6)) for player in players] == in_workers
+    assert (random.getstate(), vars(Tiring)) == before
+
+
+def test_a_player_may_cache_what_it_works_out():
+    @functools.lru_cache(maxsize=8)
+    def triangle(n):
+        return n and n + triangle(n - 1)
+
+    class Thrifty(Player):
+        @functools.cached_property
+        def goal(self):
+            return self.double(triangle(4))
+
+        @functools.cache  # noqa: B019
+        def double(self, n):
+            return 2 * n
+
+        def choose(self, view):
+            return "draw" if len(view.deck_pile) > self.goal else None
+
+    assert simulate(Thrifty(), [1]).records == (Record(1, "gave up", 4, 0),)
+
+
+def test_results_repeat_after_joblib_has_been_used_for_something_else():
+    class Hasher(Player):
+        def choose(self, view):
+            return str(hash("text"))
+
+    first = simulate(Hasher(), [1, 2])
+    workers._pool.cache_clear()
+    assert joblib.Parallel(2)(joblib.delayed(abs)(-n) for n in (1, 2)) == [1, 2]
+    assert simulate(Hasher(), [1, 2]) == first
+
+
+def test_the_kits_own_failure_is_no_lost_game(like_a_browser, monkeypatch):
+    class Mine(GreedyPlayer):
+        pass
+
+    like_a_browser()
+    monkeypatch.setattr(Game, "view", functools.partial(importlib.import_module, "lost"))
+    with pytest.raises(RuntimeError, match="The kit itself failed"):
+        simulate(Mine(), [1])
 
 
 def test_each_kind_of_trouble_is_reported_with_its_deal_and_the_other_games_go_on():

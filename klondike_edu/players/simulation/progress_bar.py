@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,9 +20,16 @@ def progress_bar(title: str, total: int) -> Iterator[Any]:
     file = _CellOutput() if in_notebook else sys.stderr
     # A log file keeps every redrawing of the bar, so it gets few.
     pause = 10 if not in_notebook and not sys.stderr.isatty() else 0.1
-    options = {"leave": False, "bar_format": FORMAT, "mininterval": pause}
-    with tqdm(desc=title, total=total, file=file, **options) as bar:
+    options = {"leave": False, "bar_format": FORMAT, "mininterval": pause, "miniters": 1}
+    with _Bar(desc=title, total=total, file=file, **options) as bar:
         yield bar
+
+
+class _Bar(tqdm):  # type: ignore[misc]
+    monitor_interval = 0  # Or tqdm starts a thread.
+
+
+_Bar.set_lock(threading.RLock())  # Or it makes a lock for processes.
 
 
 class _CellOutput:

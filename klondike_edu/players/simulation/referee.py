@@ -5,13 +5,11 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-import cloudpickle
-
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
-from klondike_edu.model.piles import CardPile
 from klondike_edu.model.rules import Rules
 from klondike_edu.players.player import Player
+from klondike_edu.players.simulation.parcel import Parcel
 from klondike_edu.student_code.guard import Line, Mishap, guarded
 
 Ending = Literal["won", "gave up", "circles", "too long", "illegal move", "error"]
@@ -41,30 +39,32 @@ class Referee:
     def __init__(self, player: Player, deal: int, rules: Rules) -> None:
         self.player, self.deal, self.rules = player, deal, rules
         self.line: Line | None = None  # Where the student's code failed.
-        self._suit_piles: tuple[CardPile, ...] = ()
+        self._game: Game | None = None
         self._moves = self._returns = self._laps = 0
         self._marked_cards: object = None
         self._marked_memory: object = None
 
-    def play(self, seconds: float) -> Record:
-        """Play to the end, allowing this many seconds for each move."""
+    def play(self, seconds: float | None) -> Record:
+        """Play to the end, allowing this many seconds for each move, or None for no guard."""
         random.seed(self.deal)
+        record = None
         try:
-            game = guarded(lambda: Game(self.deal, self.rules, now=lambda: 0.0), seconds)
-            self._suit_piles = game.suit_piles
-            record = None
             while record is None:
-                record = guarded(lambda: self._play_a_stretch(game), seconds + _STRETCH)
+                stretch = self._play_a_stretch
+                record = guarded(stretch, seconds + _STRETCH) if seconds else stretch()
         except Mishap as mishap:
+            if mishap.kind == "kit":
+                raise RuntimeError(mishap.summary) from None
             self.line = mishap.line
             return self._record("error", mishap.summary)
         return record
 
-    def _play_a_stretch(self, game: Game) -> Record | None:
+    def _play_a_stretch(self) -> Record | None:
         end = time.monotonic() + _STRETCH
+        self._game = self._game or Game(self.deal, self.rules, now=lambda: 0.0)
         record = None
         while record is None and time.monotonic() < end:
-            record = self._play_one_move(game)
+            record = self._play_one_move(self._game)
         return record
 
     def _play_one_move(self, game: Game) -> Record | None:
@@ -106,9 +106,10 @@ class Referee:
 
     def _memory(self) -> object:
         try:
-            return cloudpickle.dumps(self.player), random.getstate()
+            return Parcel(self.player).content, random.getstate()
         except Exception:  # It holds something that can't be compared, such as a generator.
             return object()
 
     def _record(self, ending: Ending, problem: str | None = None) -> Record:
-        return Record(self.deal, ending, self._moves, sum(map(len, self._suit_piles)), problem)
+        suit_cards = sum(map(len, self._game.suit_piles)) if self._game else 0
+        return Record(self.deal, ending, self._moves, suit_cards, problem)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, fields
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from klondike_edu.model.rules import Rules
@@ -56,11 +57,15 @@ class Results:
                 words.append(f"{field.name}={getattr(value, '__name__', value)}")
         return ", ".join(words)
 
-    def plot(self, *others: Results, labels: Sequence[str] | None = None) -> Figure:
+    def plot(self, *others: Results, labels: Sequence[str] | None = None) -> Figure | None:
         """Draw the win rate with its interval, and how far the games got, beside any others."""
+        results = _checked(self, *others)
+        if find_spec("matplotlib") is None:
+            print("There is no plot, because matplotlib is not installed here.")
+            return None
         from klondike_edu.display.plots import plot_results
 
-        return plot_results(_checked(self, *others), labels)
+        return plot_results(results, labels)
 
     def versus(self, other: Results) -> Comparison:
         """Compare deal by deal, which takes out much of the luck of the deal."""

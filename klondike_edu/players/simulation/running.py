@@ -1,30 +1,27 @@
-"""Plays many deals at once, in as many processes as there are cores."""
+"""Plays many deals, in as many processes as there are cores."""
 
 import contextlib
-import io
 import linecache
-import marshal
-import os
+import math
 import pickle
+import random
 import sys
-import sysconfig
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
-from itertools import islice
-from types import CodeType
-
-import cloudpickle
-import joblib
+from functools import partial
+from itertools import chain, islice
 
 from klondike_edu.model.deck import LAST_DEAL
 from klondike_edu.model.rules import Rules
 from klondike_edu.players.player import Player
+from klondike_edu.players.simulation.parcel import Parcel
 from klondike_edu.players.simulation.progress_bar import progress_bar
 from klondike_edu.players.simulation.referee import Record, Referee
 from klondike_edu.players.simulation.results import Results
+from klondike_edu.players.simulation.workers import in_order
 from klondike_edu.student_code.guard import Line
+from klondike_edu.student_code.origins import is_kits
 
 MAX_DEALS = 1_000_000
 
@@ -44,108 +41,56 @@ def simulate(
     """
     _check(player, rules, cores, seconds)
     numbers = _deal_numbers(deals)
-    parcel = _pack(player, rules)
-    cores = min(cores or joblib.cpu_count(), len(numbers))
-    size = min(max(len(numbers) // (10 * cores), 1), 10)
-    tasks = (
-        joblib.delayed(_play)(parcel, numbers[start : start + size], seconds)
-        for start in range(0, len(numbers), size)
-    )
-    # With n_jobs=1, joblib would play in this process, where a player could change its own class.
-    parallel = joblib.Parallel(
-        n_jobs=max(cores, 2),
-        backend="loky",
-        pre_dispatch=1 if cores == 1 else 2 * cores,
-        batch_size=1,
-        return_as="generator",
-    )
     name = type(player).__name__
-    records: list[Record] = []
     try:
-        with (
-            progress_bar(name, len(numbers)) as bar,
-            _same_hashes_in_every_worker(),
-            warnings.catch_warnings(action="ignore"),  # About games that an interrupt cut short.
-            contextlib.closing(parallel(tasks)) as batches,  # Closing early ends the workers.
-        ):
-            for batch in batches:
-                for record, line in batch:
-                    records.append(_with_line(record, line))
-                    if record.problem and not bar.postfix:
-                        bar.set_postfix_str(f"deal {record.deal}: {records[-1].problem}")
-                bar.update(len(batch))
+        parcel = Parcel((player, rules))
+    except Exception as error:
+        raise ValueError(
+            f"{name} can't be copied for each game ({error}). Does it use a board, an open file "
+            "or a generator? Let it use only the view and plain values."
+        ) from None
+    records: list[Record] = []
+    dice = random.getstate()
+
+    def play_the_rest(limit: float | None, patience: float) -> None:
+        play, size = partial(_play, parcel.content, limit), min(len(numbers) // 40 + 1, 5)
+        tasks = (numbers[at : at + size] for at in range(len(records), len(numbers), size))
+        with contextlib.closing(in_order(play, tasks, cores, patience)) as batches:
+            for record, line in chain.from_iterable(batches):
+                records.append(_with_line(record, line))
+                if record.problem and not bar.postfix:
+                    bar.set_postfix_str(f"deal {record.deal}: {records[-1].problem}")
+                bar.update(1)
+
+    try:
+        with progress_bar(name, len(numbers)) as bar:
+            if is_kits(player) and not parcel.modules:
+                play_the_rest(None, patience=math.inf)
+            else:
+                # Timing each move slows it, and games that end within `seconds` have no need of it.
+                try:
+                    play_the_rest(math.inf, patience=seconds)
+                except TimeoutError:
+                    play_the_rest(seconds, patience=math.inf)
     except BrokenExecutor:
         raise ValueError(
             f"Python itself stopped while {name} played deal {numbers[len(records)]} or one soon "
             "after it. Does the player fill up the memory?"
         ) from None
+    finally:
+        random.setstate(dice)
     return Results(name, rules, tuple(records))
 
 
-def _play(parcel: bytes, deals: list[int], seconds: float) -> list[tuple[Record, Line | None]]:
-    """Runs in a worker process."""
+def _play(
+    parcel: bytes, seconds: float | None, deals: list[int]
+) -> list[tuple[Record, Line | None]]:
     played = []
     for deal in deals:
         player, rules = pickle.loads(parcel)
         referee = Referee(player, deal, rules)
         played.append((referee.play(seconds), referee.line))
     return played
-
-
-def _pack(player: Player, rules: Rules) -> bytes:
-    """Copy the player and the rules for the workers, with the student's classes as they are now."""
-    classes = [type(player), type(rules.scoring), rules.deck_pile, rules.discard_pile]
-    classes += [rules.suit_pile, rules.table_pile]
-    names = {base.__module__ for cls in classes for base in cls.__mro__}
-    # A worker may be unable to import the student's file, or hold an older version of it.
-    with contextlib.suppress(Exception), contextlib.ExitStack() as stack:
-        for name in filter(_is_the_students, names):
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
-        return _Pickler.dumps((player, rules))
-    try:
-        return _Pickler.dumps((player, rules))
-    except Exception as error:
-        raise ValueError(
-            f"{type(player).__name__} can't be copied for each game ({error}). Does it use a "
-            "board, an open file or a generator? Let it use only the view and plain values."
-        ) from None
-
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Keeps the name of the cell that code came from, so that an error can quote its line."""
-
-    def reducer_override(self, thing: object) -> object:
-        if isinstance(thing, CodeType):
-            return marshal.loads, (marshal.dumps(thing),)
-        return super().reducer_override(thing)
-
-    @classmethod
-    def dumps(cls, thing: object) -> bytes:
-        file = io.BytesIO()
-        cls(file).dump(thing)
-        return file.getvalue()
-
-
-def _is_the_students(module: str) -> bool:
-    file = getattr(sys.modules.get(module), "__file__", None)
-    libraries = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-    return bool(file) and not (
-        module.startswith("klondike_edu.") or str(file).startswith(libraries)
-    )
-
-
-@contextlib.contextmanager
-def _same_hashes_in_every_worker() -> Iterator[None]:
-    """Or else a player that loops over a set would choose differently in each process."""
-    if "PYTHONHASHSEED" in os.environ:
-        yield
-        return
-    os.environ["PYTHONHASHSEED"] = "0"
-    try:
-        yield
-    finally:
-        del os.environ["PYTHONHASHSEED"]
 
 
 def _with_line(record: Record, line: Line | None) -> Record:

@@ -1,0 +1,60 @@
+"""Shares work among processes, or does it here where there can be none, as in a browser."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+IDLE_SECONDS = 300
+
+
+def in_order(
+    function: Callable[[Task], Result], tasks: Iterable[Task], cores: int | None, patience: float
+) -> Generator[Result, None, None]:
+    """Like map. Closing it early ends the workers.
+
+    With a finite `patience`, it raises TimeoutError rather than wait longer for one result, or
+    start work here that nothing could stop.
+    """
+    try:
+        pool, cores = _pool(cores)
+    except (ImportError, OSError, RuntimeError):
+        if patience < math.inf:
+            raise TimeoutError from None
+        yield from map(function, tasks)
+        return
+    submitted = (pool.submit(function, task) for task in tasks)
+    try:
+        running = deque(islice(submitted, 4 * cores))
+        while running:
+            due = time.monotonic() + patience
+            while not running[0].done():
+                if time.monotonic() > due:
+                    raise TimeoutError
+                time.sleep(0.005)  # Unlike a wait for a lock, this counts towards a time limit.
+            running.extend(islice(submitted, 1))
+            yield running.popleft().result()
+    except BaseException:
+        _pool.cache_clear()
+        pool.shutdown(kill_workers=True)
+        raise
+
+
+@lru_cache(maxsize=1)
+def _pool(cores: int | None) -> tuple[Any, int]:
+    """Workers of our own, since those that joblib shares may have been started with any hashes."""
+    threading.Thread(target=int).start()  # A pool needs threads too, and would hang without.
+    from joblib.externals import loky
+
+    cores = cores or loky.cpu_count()
+    # Or else a player that loops over a set would choose differently in each process.
+    pool = loky.ProcessPoolExecutor(cores, timeout=IDLE_SECONDS, env={"PYTHONHASHSEED": "0"})
+    pool.submit(int).result()
+    return pool, cores
