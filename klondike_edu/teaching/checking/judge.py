@@ -23,7 +23,7 @@ from klondike_edu.teaching.feedback.transcript import (
 
 ENDLESS = "endless loop"
 MAX_PICTURES = 5
-_MISHAPS = {"loop": ENDLESS, "input": "input()", "exit": "exit()"}
+_MISHAPS = {"loop": ENDLESS, "input": "input()", "exit": "exit()", "kit": "broken checks"}
 
 
 def judge(exercise: Exercise, answer: Any, seconds: float | None = None) -> Report:
@@ -40,6 +40,7 @@ def judge(exercise: Exercise, answer: Any, seconds: float | None = None) -> Repo
             lambda: exercise.check(trial), trial.seconds, allow=(Failure,), printed=trial.printed
         )
     except (Failure, Mishap) as trouble:
+        _describe(report, trouble)
         # Describing a result runs the student's __repr__, which may go wrong in its turn.
         with contextlib.suppress(Mishap):
             guarded(lambda t=trouble: _explain(report, t, trial, shared), 0.8)  # type: ignore[misc]
@@ -57,21 +58,22 @@ def mishap_report(name: str, mishap: Mishap) -> Report:
     return report
 
 
-def _describe(report: Report, mishap: Mishap) -> None:
-    report.message = mishap.summary
-    report.mistake = _MISHAPS.get(mishap.kind, type(mishap.error).__name__)
-    if mishap.line and not mishap.line.file.endswith(("_checks.py", "_held_back.py")):
-        report.facts["Your code"] = str(mishap.line)
+def _describe(report: Report, trouble: Failure | Mishap) -> None:
+    if isinstance(trouble, Failure):
+        report.message, report.mistake = trouble.why, trouble.mistake
+        return
+    report.message = trouble.summary
+    report.mistake = _MISHAPS.get(trouble.kind, type(trouble.error).__name__)
+    if trouble.line and not trouble.line.file.endswith(("_checks.py", "_held_back.py")):
+        report.facts["Your code"] = str(trouble.line)
 
 
 def _explain(
     report: Report, trouble: Failure | Mishap, trial: Trial, shared: slips.SharedState
 ) -> None:
     if isinstance(trouble, Failure):
-        report.message, report.mistake = trouble.why, trouble.mistake
         slip = slips.diagnose(trial, shared, None, trouble.result)
     else:
-        _describe(report, trouble)
         slip = slips.diagnose(trial, shared, trouble.error) if trouble.kind == "error" else None
     if slip and slip.mistake == slips.NOT_STARTED:
         report.mistake, report.message = slip

@@ -1,7 +1,9 @@
 """The checks of exercises/08_controls.ipynb."""
 
 import re
+from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 import ipywidgets
 
@@ -36,11 +38,24 @@ def _change(trial: Trial, code: str) -> None:
         trial.fail(why, mistake="bad callback")
 
 
+def _noting_callbacks(check: Callable[[Trial], None]) -> Callable[[Trial], None]:
+    """Button.click would swallow a callback's error, so note what each button is given."""
+
+    def on_click(button: Any, callback: object, remove: bool = False) -> None:
+        others = [one for one in getattr(button, "noted_callbacks", []) if one != callback]
+        button.noted_callbacks = others if remove else [*others, callback]
+
+    def noting(trial: Trial) -> None:
+        with patch.object(ipywidgets.Button, "on_click", on_click):
+            check(trial)
+
+    return noting
+
+
 def _click(trial: Trial, code: str) -> None:
     """Click a button so that an error in its callback reaches the report."""
     button = _widget(trial, code, "Button")
-    # Button.click would swallow the error, and ipywidgets has no public list of callbacks.
-    callbacks = button._click_handlers.callbacks
+    callbacks = getattr(button, "noted_callbacks", [])
     why = (
         "The button has no function to call. Give `on_click` one, with no brackets after its name."
     )
@@ -91,6 +106,7 @@ def best_score(trial: Trial) -> None:
         "Subscribe `refresh` to the game, and call it once yourself before you return the button.",
     ],
 )
+@_noting_callbacks
 def pause_button(trial: Trial) -> None:
     for paused in [False, True]:
         trial.case("game = Game(deal=1)")
@@ -202,6 +218,7 @@ def _start_tally(trial: Trial) -> None:
         "`refresh` lists each `str(move)`, and sets `options`, `value` and `disabled` from that.",
     ],
 )
+@_noting_callbacks
 def move_picker(trial: Trial) -> None:
     trial.case("game = Game(deal=1)")
     trial.run("picker = MovePicker(game)")
