@@ -1,17 +1,20 @@
-"""Reads the code out of a notebook or a script, however it was saved."""
+"""Reads the code out of a notebook or a script."""
 
-import codecs
-import json
 import re
+import sys
+import warnings
+from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
 MAX_BYTES = 30_000_000  # Saved pictures make a notebook big.
 MAX_CODE = 500_000
+_CELL_MARK = re.compile(r"^(?=# ?(?:%%|In ?\[))", re.M)  # As Jupyter and editors write in scripts.
+_DEFINITION = re.compile(r"^(?:(?:>>> | )?(?:class|def) +(\w+)|(\w+) *=|from .+ import (\w+))", re.M)
 
 
 class Cell(NamedTuple):
-    label: str  # Where a student will find it, such as "cell 7". A script is one cell.
+    label: str  # Where a student will find it, such as "cell 7".
     source: str
 
 
@@ -20,40 +23,41 @@ def read_cells(path: Path) -> list[Cell]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"{path.name} is over {MAX_BYTES // 10**6} MB. Clear its outputs.")
-        text = decode(path.read_bytes())
+        text = decode_source(path.read_bytes())
     except OSError as error:
         raise ValueError(f"Can't read {path.name}: {error.strerror}.") from None
+    except (SyntaxError, UnicodeError):
+        raise ValueError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
     if not text.strip():
         raise ValueError(f"{path.name} is empty.")
-    if path.suffix.lower() == ".ipynb" or re.match(r'\s*\{\s*"(cells|metadata|nbformat)', text):
+    if ".ipynb" in path.name.lower() or text.lstrip().startswith("{"):
         cells = _notebook_cells(text, path.name)
-    elif "\0" in text:
-        raise ValueError(f"{path.name} is not a text file, so it can't be Python code.")
+    elif len(parts := list(filter(None, _CELL_MARK.split(text)))) > 1:
+        cells = [Cell(f"part {number}", part) for number, part in enumerate(parts, start=1)]
     else:
         cells = [Cell("the script", text)]
     if sum(len(cell.source) for cell in cells) > MAX_CODE:
         raise ValueError(f"{path.name} holds over {MAX_CODE:,} characters of code.")
-    return [Cell(label, re.sub(r"\r\n?", "\n", source)) for label, source in cells]
+    return cells
 
 
-def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    declared = re.match(rb"(?:.*\n)?#.*?coding[:=][ \t]*([-\w.]+)", data)
-    for encoding in ("utf-8-sig", declared[1].decode() if declared else "cp1252"):
-        try:
-            return data.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-    return data.decode("latin-1")
+def defined_names(source: str) -> set[str]:
+    """The names that this code looks meant to make, even if it is broken. No mark rests on it."""
+    return {"".join(groups) for groups in _DEFINITION.findall(source)}
 
 
 def _notebook_cells(text: str, name: str) -> list[Cell]:
+    # jsonschema does without this optional parser of web addresses, which takes seconds to load.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    import nbformat
+
+    warnings.filterwarnings("ignore", category=nbformat.warnings.MissingIDFieldWarning)
+    warnings.filterwarnings("ignore", category=nbformat.warnings.DuplicateCellId)
     try:
         return [
-            Cell(f"cell {number}", "".join(cell.get("source", "")))
-            for number, cell in enumerate(json.loads(text)["cells"], start=1)
-            if cell.get("cell_type") == "code"
+            Cell(f"cell {number}", re.sub(r"\r\n?", "\n", cell.source))
+            for number, cell in enumerate(nbformat.reads(text, as_version=4).cells, start=1)
+            if cell.cell_type == "code"
         ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except Exception:  # nbformat has no one error for a file that is out of shape.
         raise ValueError(f"{name} is damaged, or is not a notebook. Save it again.") from None

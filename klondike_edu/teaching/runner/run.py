@@ -1,4 +1,4 @@
-"""Checks one file in a process and a folder of its own, and carries on if the process dies.
+"""Checks one file in a folder and a process of its own, and carries on if the process dies.
 
 This guards against accidents. It is no sandbox: the code has all the rights of its caller.
 """
@@ -6,42 +6,45 @@ This guards against accidents. It is no sandbox: the code has all the rights of 
 import contextlib
 import json
 import os
-import queue
+import pickle
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import IO, Any
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
 
 import klondike_edu
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.judge import ENDLESS
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, read_cells
+from klondike_edu.teaching.runner.job import CRASH, Job, KitFailure, Marks
 
 MEMORY = 2_000_000_000
 START_SECONDS = 120
-MAX_NOTES = 10
+COMPANIONS = (".py", ".txt", ".csv", ".json")  # The files beside a notebook that its code may use.
+MAX_COMPANION = 1_000_000
+HELD_BACK = "Your answer passes the sheet's check, but not one that was kept for grading."
 
-# The worker must find this very kit, even if it isn't installed, and nothing in its own folder.
+# The worker must find this very kit, even if it isn't installed. Imports make no garbage to seek.
 _START = (
-    "import sys; sys.path.append(sys.argv.pop());"
-    "from klondike_edu.teaching.runner.worker import main; main()"
+    "import gc, sys; gc.disable(); sys.path.append(sys.argv.pop());"
+    "from klondike_edu.teaching.runner.worker import main; gc.freeze(); gc.enable(); main()"
 )
-_HUNG = [ENDLESS, "Your code ran for too long and was stopped. Does it wait, or never end?"]
-_CRASHED = ["crash", "Your code ended or crashed Python itself, or ran out of memory."]
-
-
-@dataclass
-class Marks:
-    """A report for each exercise, in the sheet's order, and notes on code that couldn't run."""
-
-    reports: dict[str, Report] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+_SETTINGS = {
+    "MPLBACKEND": "Agg",
+    "OPENBLAS_NUM_THREADS": "1",  # Each thread would reserve memory, against the limit.
+    "PYTHONDONTWRITEBYTECODE": "",  # Or every worker would compile the kit anew.
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+_HUNG = "Your code ran for too long and was stopped. Does it wait, or never end?", ENDLESS
+_CRASHED = "Your code ended or crashed Python itself, or ran out of memory.", CRASH
 
 
 def run_work(
@@ -49,109 +52,123 @@ def run_work(
     sheet: Path,
     *,
     held_back: bool = False,
+    beside: Mapping[PurePath, Path] | None = None,
     seconds: float | None = None,
     memory: int = MEMORY,
 ) -> Marks:
     """Check the answers in `work`, a .ipynb or .py file or its cells, to the exercises of `sheet`.
 
-    `seconds` limits each statement and each check, and `memory` is in bytes. Raises ValueError if
-    the work or the checks can't be read. Threads may call this side by side.
+    The code finds copies of the files beside the sheet, and of `beside` under the names given.
+    `seconds` limits each check, and `memory` is in bytes. Raises ValueError if the work can't be
+    read, or else KitFailure if it can't be checked. Threads may call this side by side.
     """
-    names = catalog.exercise_names(sheet, held_back)
-    job: dict[str, Any] = {
-        "checks": [str(file) for file in catalog.checks_files(sheet, held_back)],
-        "cells": read_cells(work) if isinstance(work, Path) else work,
-        "failed": {},
-        "seconds": seconds,
-        "memory": memory,
+    public, *private = catalog.checks_files(sheet, held_back)
+    home = catalog.sheet_folder(sheet)
+    files = {**_companions(home), **_companions(sheet.absolute().parent), **(beside or {})}
+    job = Job(read_cells(work) if isinstance(work, Path) else work, [public], seconds, memory)
+    marks = _run(job, files, home)
+    # Held-back checks get a run of their own, so that they change nothing that a student saw.
+    for file in private:
+        for name, report in _run(replace(job, checks=[public, file]), files, home).reports.items():
+            if name not in marks.reports:
+                marks.reports[name] = report
+            elif marks.reports[name].passed and not report.passed:
+                marks.reports[name] = replace(report, message=f"{HELD_BACK} {report.message}")
+    return marks
+
+
+def _companions(folder: Path) -> dict[PurePath, Path]:
+    packages = [path for path in folder.glob("[!.]*/*.py") if path.parent.name != "solutions"]
+    return {
+        path.relative_to(folder): path
+        for path in [*folder.glob("*"), *packages]
+        if path.suffix in COMPANIONS and path.is_file() and path.stat().st_size <= MAX_COMPANION
     }
-    reports: dict[str, Report] = {}
-    notes: list[str] = []
-    while left := [name for name in names if name not in reports]:
-        with contextlib.closing(_events(job | {"names": left})) as events:
-            _follow(events, job["failed"], reports, notes)
-    return Marks({name: reports[name] for name in names}, list(dict.fromkeys(notes))[:MAX_NOTES])
 
 
-def _follow(
-    events: Iterator[dict[str, Any]],
-    failed: dict[int, list[str]],
-    reports: dict[str, Report],
-    notes: list[str],
-) -> None:
-    """Record what one worker does. Each worker settles at least one statement or exercise."""
-    doing: dict[str, Any] = {}
-    settled = len(reports)
-    for event in events:
-        if "error" in event:
-            raise ValueError(event["error"])
-        if "note" in event:
-            notes.append(event["note"])
-        elif "failed" in event:
-            failed[event["failed"]] = event["problem"]
-            notes.append(f"{event['place']}: {event['problem'][1]}")
-        elif "report" in event:
-            reports[event["report"]["name"]] = Report(**event["report"])
-            doing = {}
-        elif "ended" not in event:
-            doing = event
-        elif "statement" in doing:
-            failed[doing["statement"]] = event["ended"]
-            notes.append(f"{doing['place']}: {event['ended'][1]}")
-        elif "exercise" in doing:
-            mistake, message = event["ended"]
-            reports[doing["exercise"]] = Report(doing["exercise"], False, message, mistake)
-        elif len(reports) == settled:
-            raise ValueError("Python stopped before it could check anything. Is memory too short?")
+def _run(job: Job, files: Mapping[PurePath, Path], home: Path) -> Marks:
+    """Run the job from the top, again and again, each time without what stopped the last run."""
+    while True:
+        with tempfile.TemporaryDirectory(prefix="klondike-", ignore_cleanup_errors=True) as scratch:
+            folder = Path(scratch, "work")
+            try:
+                _furnish(folder, job, files)
+                process = _start(folder)
+            except OSError as error:
+                raise KitFailure(f"The work could not be set up to run: {error}") from None
+            if process is None:
+                from klondike_edu.teaching.runner.in_place import run_in_place
+
+                return run_in_place(job, folder, home)
+            news = _last_news(process, folder.with_name("news"))
+        if "marks" in news:
+            reports = {name: Report(**data) for name, data in news["marks"]["reports"].items()}
+            return Marks(reports, news["marks"]["notes"])
+        if "step" not in news:
+            raise KitFailure(news.get("error", "Python stopped by itself. Is memory too short?"))
+        ending = Report("", False, *(_HUNG if "hung" in news else _CRASHED))
+        job.stopped[news["step"]] = Report(**news["report"]) if "report" in news else ending
 
 
-def _events(job: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
-    """Start a worker and give what it reports, and last of all how it ended."""
-    with tempfile.TemporaryDirectory(prefix="klondike-", ignore_cleanup_errors=True) as folder:
-        Path(folder, "job.json").write_text(json.dumps(job), encoding="ascii")
-        settings = {
-            "KLONDIKE_EDU_HOME": folder,
-            "MPLBACKEND": "Agg",
-            "OPENBLAS_NUM_THREADS": "1",  # Each thread would reserve memory, against the limit.
-            "PYTHONDONTWRITEBYTECODE": "",  # Or every worker would compile the kit anew.
-            "PYTHONHASHSEED": "0",
-            "PYTHONUTF8": "1",
-        }
-        process = subprocess.Popen(
+def _furnish(folder: Path, job: Job, files: Mapping[PurePath, Path]) -> None:
+    folder.mkdir()
+    folder.with_name("job").write_bytes(pickle.dumps(job))
+    folder.with_name("news").write_bytes(b"{}\n")
+    for name, file in files.items():
+        with contextlib.suppress(OSError):  # Code that needs it will say so.
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / name)
+
+
+def _start(folder: Path) -> "subprocess.Popen[bytes] | None":
+    """A worker, or None where there are no processes, as in a browser."""
+    try:
+        return subprocess.Popen(
             [sys.executable, "-P", "-c", _START, str(Path(klondike_edu.__file__).parents[1])],
             cwd=folder,
-            env=os.environ | settings,
+            env=os.environ | _SETTINGS | {"KLONDIKE_EDU_HOME": str(folder.parent)},
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=_relay, args=(process.stdout, lines), daemon=True).start()
-        try:
-            patience: float = START_SECONDS
-            while (line := lines.get(timeout=patience)).endswith(b"\n"):
-                event = json.loads(line)
-                # The worker stops Python code by itself. This is for a long sleep or call into C.
-                patience = event["seconds"] + 3 if "seconds" in event else START_SECONDS
-                yield event
-            yield {"ended": _CRASHED}
-        except queue.Empty:
-            yield {"ended": _HUNG}
-        finally:
-            _stop(process)
+    except OSError:
+        if threading.current_thread() is threading.main_thread():
+            return None
+        raise  # Threads can't share one Python's working folder and modules.
 
 
-def _relay(pipe: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
-    with pipe:
-        for line in pipe:
-            lines.put(line)
-    lines.put(b"")
+def _last_news(process: "subprocess.Popen[bytes]", file: Path) -> dict[str, Any]:
+    """Wait for the worker to end. It stops Python code by itself, but not a long call into C."""
+    size, spent, worked = 0, 0.0, 0.0
+    try:
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(timeout=1)
+            has_ended, lines = process.poll() is not None, file.read_bytes().split(b"\n")
+            news: dict[str, Any] = json.loads(lines[-2])
+            if has_ended:
+                return news
+            # Work counts, and so does a second asleep. Waiting for a busy processor does not.
+            before, worked = worked, _processor_time(process.pid)
+            spent = spent + (max(worked - before, 0) or 1) if len(lines) == size else 0
+            size = len(lines)
+            if spent > 1.5 * news.get("seconds", START_SECONDS) + 2:
+                return news | {"hung": True}
+    finally:
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):  # With any process that the student's code started.
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):  # With any process that the student's code started.
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
+def _processor_time(pid: int) -> float:
+    """That of a process and of those that it started, such as a simulation's."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        family = [worker, *worker.children(recursive=True)]
+        return sum(float(sum(member.cpu_times()[:2])) for member in family)
+    return 0
