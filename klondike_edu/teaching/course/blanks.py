@@ -8,12 +8,9 @@ from pathlib import Path
 
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.slips import NOT_STARTED
-from klondike_edu.teaching.course.folder import course_folder
+from klondike_edu.teaching.course.folder import ORIGINALS, course_folder
 from klondike_edu.teaching.feedback.report import Report
-from klondike_edu.teaching.runner.cells import Cell, read_cells
-
-# A line that makes a name, and the indented or blank lines after it.
-_DEFINITION = re.compile(r"^(?:(?:class|def) +(\w+)|(\w+) *=).*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)
+from klondike_edu.teaching.runner.cells import Cell, defined_names, read_cells
 
 
 def stamped(text: str) -> str:
@@ -32,28 +29,32 @@ def is_worked_in(notebook: Path) -> bool:
     return _matches_its_stamp(notebook) is False
 
 
-def definitions(cells: Iterable[Cell], names: Iterable[str]) -> dict[str, str]:
-    """The text of each name's last definition. No mark depends on what it says."""
-    found = (match for cell in cells for match in _DEFINITION.finditer(cell.source))
-    texts = {match[1] or match[2]: match[0].strip() for match in found}
-    return {name: texts[name] for name in names if name in texts}
-
-
-def stubs(sheet: Path) -> dict[str, str]:
-    """The definitions in a blank copy of a sheet, or nothing if there is no such copy."""
+def stubs(sheet: Path) -> list[Cell]:
+    """The code of a blank copy of a sheet, or nothing if there is no such copy."""
     folder = catalog.sheet_folder(sheet)
-    for place in (folder, folder / ".originals", course_folder() / "exercises"):
+    for place in (folder, folder / ORIGINALS, course_folder() / "exercises"):
         if is_untouched(blank := place / sheet.name):
-            return definitions(read_cells(blank), catalog.exercise_names(sheet))
-    return {}
+            return read_cells(blank)
+    return []
 
 
-def mark_not_started(reports: Iterable[Report], cells: list[Cell], blank: dict[str, str]) -> None:
+def own_code(cells: Iterable[Cell], given: Iterable[Cell]) -> str:
+    """The code, less each given cell that is still as it was, with no indented line added."""
+    code = "\n".join(cell.source for cell in cells)
+    for text in sorted((cell.source.strip() for cell in given), key=len, reverse=True):
+        code = re.sub(rf"(?m)^{re.escape(text)}(?=\s*\Z|\s*\n\S)", "", code)
+    return code
+
+
+def mark_not_started(reports: Iterable[Report], cells: list[Cell], blank: list[Cell]) -> None:
     """A bug that the sheet planted is not a mistake that the student made."""
-    answers = definitions(cells, blank)
+    written = defined_names(own_code(cells, blank))
+    present = defined_names("\n".join(cell.source for cell in cells))
     for report in reports:
-        if not report.passed and answers.get(report.name, "") == blank.get(report.name):
+        if not report.passed and report.name in present - written:
             report.mistake = NOT_STARTED
+        elif report.mistake == NOT_STARTED and blank:
+            report.mistake = "unfinished"
 
 
 def _matches_its_stamp(notebook: Path) -> bool | None:

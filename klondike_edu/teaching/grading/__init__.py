@@ -1,1 +1,4 @@
-"""`klondike-edu grade`: from a download of submissions to grades, feedback and a summary."""
+"""Downloads in, marks and pages out. `command` leads each submission along one road.
+
+uploads > students > choice > marking > pages, spreadsheet and summary > out_folder
+"""

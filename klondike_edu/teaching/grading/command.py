@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seconds", type=float, metavar="S", help="time for each check (default: the check's own)")
     add("--memory", type=int, default=MEMORY // MB, metavar="MB", help="default: %(default)s")
     add("--semicolons", action="store_true", help="for an Excel that writes 1,5 for 1.5")
-    add("--zip-encoding", metavar="NAME", help="code page of the names in an old zip, like cp737")
+    add("--zip-encoding", metavar="NAME", help="encoding of a zip's names, like cp737 or utf-8")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -66,10 +66,12 @@ def run(args: argparse.Namespace) -> int:
 
     if noted := sum(bool(grade.notes) for grade in summary.grades):
         remarks.append(f"Read the notes column for {counted(noted, 'student')}.")
+    if unmarked := sum(not grade.is_marked for grade in summary.grades):
+        remarks.append(f"{counted(unmarked, 'student')} could not be graded, and got no mark.")
     print(f"Grades:   {out / GRADES}\nFeedback: {out / FEEDBACK}\nSummary:  {out / SUMMARY}")
     for remark in remarks:
         print(remark)
-    return 0
+    return 1 if unmarked else 0
 
 
 def _grade_class(students: list[Student], marker: Marker, folder: Path, jobs: int) -> Summary:

@@ -1,31 +1,18 @@
-"""Grades one student: chooses the file that counts, and has the runner check it."""
+"""Grades one student: has the runner check the file that counts, and notes what needs a look."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
 from pathlib import Path
 
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.judge import ENDLESS
-from klondike_edu.teaching.checking.slips import NOT_STARTED
 from klondike_edu.teaching.course import blanks
 from klondike_edu.teaching.feedback.report import Report
-from klondike_edu.teaching.grading.students import Student, newness
-from klondike_edu.teaching.grading.uploads import Upload
-from klondike_edu.teaching.runner.cells import Cell, read_cells
+from klondike_edu.teaching.grading.choice import Chooser
+from klondike_edu.teaching.grading.students import Student, files_beside
+from klondike_edu.teaching.runner.job import CRASH, NOT_DEFINED
 from klondike_edu.teaching.runner.run import run_work
 
-NOT_DEFINED = "not defined"
-LIMITS = (ENDLESS, "crash", "MemoryError")  # An instructor may want a second look at these.
-MAX_LISTED = 5  # A whole course folder must not fill the notes.
-
-
-class Kind(IntEnum):
-    """What a file seems to be. Of a student's files, one of the highest kind counts."""
-
-    OTHER = 0
-    SOLUTION = 1  # Ours, handed back with the whole course folder.
-    BLANK = 2
-    ANSWERED = 3
+LIMITS = (ENDLESS, CRASH, "MemoryError")  # An instructor may want a second look at these.
 
 
 @dataclass
@@ -37,6 +24,7 @@ class Grade:
     file: str = ""
     passed: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    is_marked: bool = True  # If the kit or the computer failed, there is no mark, not even 0.
 
 
 class Marker:
@@ -50,85 +38,41 @@ class Marker:
         if not self.names:
             raise ValueError(f"The checks of {sheet.name} hold no @exercise to grade.")
         self._stubs = blanks.stubs(sheet)
+        self._chooser = Chooser(sheet, self.names)
 
     def mark(self, student: Student, page: str) -> tuple[Grade, list[Report]]:
-        grade = Grade(student, page, notes=["Late."] if student.late else [])
-        chosen = self._choose(student, grade.notes)
-        if chosen is None:
+        work, notes = self._chooser.choose(student)
+        grade = Grade(student, page, notes=["Late.", *notes] if student.late else notes)
+        if work is None:
             return grade, []
-        grade.file = _shown(chosen)
+        grade.file = str(work.upload)
         try:
-            cells = _cells(chosen)
             marks = run_work(
-                cells, self.sheet, held_back=True, seconds=self._seconds, memory=self._memory
+                work.cells,
+                self.sheet,
+                held_back=True,
+                beside=files_beside(work.upload, student),
+                seconds=self._seconds,
+                memory=self._memory,
             )
-        except Exception as error:  # Whatever one submission does, the batch goes on.
-            grade.notes.append(f"Could not be graded: {error}")
+        except Exception as error:  # Whatever goes wrong with one submission, the batch goes on.
+            grade.is_marked = False
+            grade.notes.append(f"Could not be graded, so grade it again: {error}")
             return grade, []
 
         reports = list(marks.reports.values())
         grade.passed = {report.name for report in reports if report.passed}
-        blanks.mark_not_started(reports, cells, self._stubs)
+        blanks.mark_not_started(reports, work.cells, self._stubs)
         missing = [report.name for report in reports if report.mistake == NOT_DEFINED]
         if missing == self.names:
             grade.notes.append(f"Wrong file? It has none of the exercises of {self.sheet.stem}.")
             reports = []
         elif missing:
             grade.notes.append(f"Missing: {', '.join(missing)}.")
-        elif all(report.mistake == NOT_STARTED for report in reports):
+        elif not blanks.own_code(work.cells, self._stubs).strip():
             grade.notes.append("The sheet is untouched. Was the work saved?")
         grade.notes += [
             f"{r.name} was stopped: {r.mistake}." for r in reports if r.mistake in LIMITS
         ]
         grade.notes += [f"In {note}" for note in marks.notes]
         return grade, reports
-
-    def _choose(self, student: Student, notes: list[str]) -> Upload | None:
-        """The newest file with answers in it, or failing that the nearest thing to one."""
-        problems = [f"{_shown(u)} {u.problem}." for u in student.uploads if u.problem]
-        kinds: dict[Upload, Kind] = {}
-        for upload in student.uploads:
-            try:
-                if upload.file:
-                    kinds[upload] = self._kind(upload)
-            except ValueError as error:
-                problems.append(str(error))
-        notes += problems[:MAX_LISTED]
-        if not kinds:
-            if not problems:
-                files = [_shown(upload) for upload in student.uploads if not upload.is_folder]
-                only = f", only {_listed(files)}" if files else ""
-                notes.append(f"No notebook (.ipynb) or Python file (.py) was handed in{only}.")
-            return None
-        chosen, *others = sorted(kinds, key=lambda u: (kinds[u], newness(u)), reverse=True)
-        if others:
-            flag = "Duplicate submissions" if kinds[others[0]] == Kind.ANSWERED else "Several files"
-            rule = "the newest with answers" if kinds[chosen] == Kind.ANSWERED else "the best match"
-            rest = _listed([_shown(upload) for upload in others])
-            notes.append(f"{flag}: graded {_shown(chosen)}, {rule}, and not {rest}.")
-        return chosen
-
-    def _kind(self, upload: Upload) -> Kind:
-        answers = blanks.definitions(_cells(upload), self.names)
-        if not answers:
-            return Kind.OTHER
-        if upload.parts[-3:-1] == ("exercises", "solutions"):
-            return Kind.SOLUTION
-        return Kind.BLANK if answers.items() <= self._stubs.items() else Kind.ANSWERED
-
-
-def _cells(upload: Upload) -> list[Cell]:
-    assert upload.file
-    try:
-        return read_cells(upload.file)
-    except ValueError as error:  # A file from a zip was unpacked under a number.
-        raise ValueError(str(error).replace(upload.file.name, _shown(upload), 1)) from None
-
-
-def _shown(upload: Upload) -> str:
-    return "/".join(upload.parts)
-
-
-def _listed(names: list[str]) -> str:
-    more = f" or {len(names) - MAX_LISTED} more" if len(names) > MAX_LISTED else ""
-    return ", ".join(names[:MAX_LISTED]) + more

@@ -24,6 +24,9 @@ table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; vertical-align: top; padding: 5px 14px 5px 0;
          border-bottom: 1px solid #dde0e6; overflow-wrap: break-word }
 th:first-child { width: 28% }
+.bar { display: flex; text-align: center; white-space: nowrap }
+.passed { background: #0072b2; color: #fff }  .failed { background: #e69f00 }
+.blank { background: #cfd3da }  span.key { padding: 2px 8px }
 """
 
 
@@ -42,9 +45,10 @@ def write_feedback(
     path: Path, sheet: str, exercises: int, grade: Grade, reports: Sequence[Report]
 ) -> None:
     source = f", from {grade.file}" if grade.file else ""
+    total = f"<b>{len(grade.passed)} of {exercises}</b> exercises passed"
     parts = [
         f'<p class="quiet">Feedback on {escape(sheet + source)}</p>',
-        f'<p class="total"><b>{len(grade.passed)} of {exercises}</b> exercises passed</p>',
+        f'<p class="total">{total if grade.is_marked else "Not marked yet"}</p>',
     ]
     if grade.notes:
         items = "".join(f"<li>{escape(note)}</li>" for note in grade.notes)

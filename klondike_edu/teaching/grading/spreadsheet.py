@@ -16,9 +16,10 @@ def write_grades(path: Path, names: Sequence[str], grades: Sequence[Grade], sepa
         writer.writerow(["student", "id", *names, "total", "notes", "file", "feedback"])
         for grade in grades:
             marks = [int(name in grade.passed) for name in names]
+            cells = [*marks, sum(marks)] if grade.is_marked else [""] * (len(marks) + 1)
             texts = [" | ".join(grade.notes), grade.file, f"{FEEDBACK}/{grade.page}"]
             who = [as_text(grade.student.name), grade.student.id]
-            writer.writerow([*who, *marks, sum(marks), *map(as_text, texts)])
+            writer.writerow([*who, *cells, *map(as_text, texts)])
 
 
 def as_text(text: str) -> str:

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
 
 from klondike_edu.teaching.grading.uploads import WORK_ENDING, Upload
+from klondike_edu.teaching.runner.run import COMPANIONS
 
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_")
 CANVAS = re.compile(
@@ -56,10 +58,30 @@ def newness(upload: Upload) -> tuple[int, float, int, str]:
     copy = re.search(r"\((\d+)\)$", name)
     return (
         int(canvas["upload"]) if canvas else 0,
-        upload.modified,
+        0 if any(map(MOODLE.match, upload.parts)) else upload.modified,  # That of the download.
         int(copy[1]) if copy else 0,
         name,
     )
+
+
+def own_name(upload: Upload) -> str:
+    """A file's name without what Moodle or Canvas has added to it."""
+    name = upload.parts[-1]
+    if len(upload.parts) == 1 and (canvas := CANVAS.match(name)) and not MOODLE.match(name):
+        return re.sub(r"-\d+(?=\.\w+$)", "", name[canvas.end() :])
+    return name.split("_assignsubmission_file_")[-1]
+
+
+def files_beside(work: Upload, student: Student) -> dict[PurePath, Path]:
+    """The student's modules and data, by their place as seen from the work."""
+    depth, found = len(work.parts) - 1, {}
+    for upload in sorted(student.uploads, key=newness):
+        steps = (*upload.parts[depth:-1], own_name(upload))
+        is_safe = all(re.fullmatch(r"\w[\w .-]*", step) for step in steps) and len(steps) <= 2
+        is_beside = upload.parts[:-1][:depth] == work.parts[:depth] and steps[0] != "solutions"
+        if upload.file and is_safe and is_beside and steps[-1].endswith(COMPANIONS):
+            found[PurePath(*steps)] = upload.file
+    return found
 
 
 def _plain_name(name: str, is_folder: bool, sheet_name: str) -> str:
@@ -75,7 +97,7 @@ def _plain_name(name: str, is_folder: bool, sheet_name: str) -> str:
 def _unwrapped(uploads: list[Upload], sheet_name: str) -> list[Upload]:
     """Leave out the folders that hold the whole class, as zipping a folder makes."""
     while True:
-        work = [upload for upload in uploads if upload.file]
+        work = [upload for upload in uploads if upload.is_work]
         tops = {upload.parts[0] for upload in work}
         if len(tops) != 1 or any(len(upload.parts) == 1 for upload in work):
             return uploads

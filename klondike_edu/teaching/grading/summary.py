@@ -1,7 +1,5 @@
 """The class summary: how each exercise went, and the mistakes to talk about next time."""
 
-import base64
-import io
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -12,12 +10,13 @@ from urllib.parse import quote
 
 from klondike_edu.teaching.checking.slips import NOT_STARTED
 from klondike_edu.teaching.feedback.report import Report
-from klondike_edu.teaching.grading.marking import NOT_DEFINED, Grade
+from klondike_edu.teaching.grading.marking import Grade
 from klondike_edu.teaching.grading.out_folder import FEEDBACK
 from klondike_edu.teaching.grading.pages import write_page
+from klondike_edu.teaching.runner.job import NOT_DEFINED
 
 MAX_MISTAKES = 8
-BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#cfd3da"  # Colour-blind readers can tell them apart.
+KINDS = {"passed": "passed", "failed": "not yet", "blank": "no answer"}
 
 
 class Summary:
@@ -37,11 +36,11 @@ class Summary:
                 self._examples.setdefault((report.name, report.mistake), report)
 
     def write(self, path: Path) -> None:
-        totals = [len(grade.passed) for grade in self.grades]
+        totals = [len(grade.passed) for grade in self.grades if grade.is_marked]
         body = [
             f'<p class="total"><b>{counted(len(totals), "student")}</b>: '
-            f"mean {statistics.mean(totals):.1f} of {len(self.names)}, "
-            f"median {statistics.median(totals):g}, "
+            f"mean {statistics.mean(totals or [0]):.1f} of {len(self.names)}, "
+            f"median {statistics.median(totals or [0]):g}, "
             f"{totals.count(len(self.names))} with full marks</p>",
             self._plot(totals),
             "<h2>The most common mistakes</h2>",
@@ -65,7 +64,8 @@ class Summary:
     def _student_table(self) -> str:
         rows = "".join(
             f'<tr><td><a href="{FEEDBACK}/{quote(grade.page)}">{escape(grade.student.name)}</a>'
-            f"<td>{len(grade.passed)}<td>{'<br>'.join(map(escape, grade.notes))}\n"
+            f"<td>{len(grade.passed) if grade.is_marked else ''}"
+            f"<td>{'<br>'.join(map(escape, grade.notes))}\n"
             for grade in self.grades
         )
         return (
@@ -74,44 +74,26 @@ class Summary:
         )
 
     def _plot(self, totals: list[int]) -> str:
-        from matplotlib.figure import Figure
-        from matplotlib.ticker import MaxNLocator
+        keys = " ".join(f'<span class="key {kind}">{text}</span>' for kind, text in KINDS.items())
+        rows = [f"<table><tr><th>Exercise<th>{keys}"]
+        for name in self.names:
+            passed = sum(name in grade.passed for grade in self.grades)
+            failed = sum(count for (of, _), count in self._mistakes.items() if of == name)
+            counts = [passed, failed, len(totals) - passed - failed]
+            rows.append(_bar(name, counts, len(totals)))
+        rows.append("<tr><th><br>Exercises passed<th><br>Students")
+        for total in range(len(self.names), -1, -1):
+            rows.append(_bar(str(total), [totals.count(total)], len(totals)))
+        return "\n".join([*rows, "</table>"])
 
-        passed = [sum(name in grade.passed for grade in self.grades) for name in self.names]
-        mistakes = self._mistakes.items()
-        failed = [sum(n for (of, _), n in mistakes if of == name) for name in self.names]
-        rest = [len(totals) - right - wrong for right, wrong in zip(passed, failed, strict=True)]
 
-        figure = Figure(figsize=(9, max(3, 1.3 + 0.4 * len(self.names))), layout="constrained")
-        exercises, spread = figure.subplots(1, 2, width_ratios=(2, 1))
-        left = [0] * len(self.names)
-        for label, counts, color, ink in [
-            ("passed", passed, BLUE, "white"),
-            ("not yet", failed, ORANGE, "black"),
-            ("no answer", rest, GREY, "black"),
-        ]:
-            bars = exercises.barh(self.names, counts, left=left, color=color, label=label)
-            numbers = [str(count) if count * 30 > len(totals) else "" for count in counts]
-            exercises.bar_label(bars, numbers, label_type="center", color=ink)
-            left = [start + count for start, count in zip(left, counts, strict=True)]
-        exercises.invert_yaxis()
-        exercises.set(xlabel="Students", xlim=(0, len(totals)))
-        exercises.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1), frameon=False)
-        possible = range(len(self.names) + 1)
-        spread.bar(possible, [totals.count(total) for total in possible], color=BLUE)
-        spread.set(xlabel="Exercises passed", ylabel="Students")
-        for axis in (exercises.xaxis, spread.xaxis, spread.yaxis):
-            axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        if len(possible) <= 10:
-            spread.set_xticks(possible)
-        for axes in (exercises, spread):
-            axes.spines[["top", "right"]].set_visible(False)
-
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=170)
-        source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
-        alt = "; ".join(f"{name}: {n} passed" for name, n in zip(self.names, passed, strict=True))
-        return f'<img src="{source}" alt="{escape(alt)}" style="width:100%">'
+def _bar(label: str, counts: list[int], whole: int) -> str:
+    parts = "".join(
+        f'<div class="{kind}" title="{KINDS[kind]}" style="width:{count / whole:.1%}">{count}</div>'
+        for kind, count in zip(KINDS, counts, strict=False)
+        if count
+    )
+    return f'<tr><td>{escape(label)}<td><div class="bar">{parts}</div>'
 
 
 def counted(count: int, noun: str) -> str:

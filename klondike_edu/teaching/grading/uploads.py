@@ -1,11 +1,12 @@
 """Lists everything that was handed in, from a folder or a zip and the zips inside it.
 
-Nothing is ever written under a name that came from a zip: work is unpacked to numbered files.
+No name from a zip is trusted: work is unpacked to numbered files.
 """
 
+import errno
 import itertools
-import os
 import re
+import shutil
 import unicodedata
 import zipfile
 from collections.abc import Iterator
@@ -13,8 +14,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from klondike_edu.teaching.grading.zip_names import entry_names, likeliest_code_page
 from klondike_edu.teaching.runner.cells import MAX_BYTES
+from klondike_edu.teaching.runner.run import COMPANIONS, MAX_COMPANION
 
 MB = 1_000_000
 MAX_FILE = MAX_BYTES
@@ -22,17 +23,22 @@ MAX_INNER_ZIP = 200 * MB  # Both its own size, and the work unpacked from it.
 MAX_UNPACKED = 2000 * MB
 MAX_ENTRIES = 100_000
 MAX_ZIP_DEPTH = 3
+UTF8_FLAG = 0x800
 
 # Browsers and mail programs add endings such as ".txt" to a notebook's name.
 WORK_ENDING = re.compile(r"\.(ipynb|py)(\.txt|\.json| ?\(\d+\))?$", re.IGNORECASE)
 JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages", "venv"}
+UNCLEAR_NAMES = (
+    "The zip doesn't say how its names are written. If they look wrong, grade again with "
+    "--zip-encoding: utf-8 for a zip from a Mac, or a Windows code page such as cp850 or cp737."
+)
 
 Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Upload:
-    """A file or a folder. Only a notebook or a Python file that can be opened has a `file`."""
+    """A file or a folder. Only code and data that can be opened have a `file`."""
 
     parts: Parts  # Its place in the download. A zip counts as a folder.
     file: Path | None = None
@@ -40,6 +46,13 @@ class Upload:
     problem: str = ""
     is_folder: bool = False
     escapes: bool = False
+
+    def __str__(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_work(self) -> bool:
+        return bool(self.file and WORK_ENDING.search(self.parts[-1]))
 
 
 class Unpacker:
@@ -49,7 +62,7 @@ class Unpacker:
         self.warnings: set[str] = set()
         self._files = (scratch / str(number) for number in itertools.count())
         self._skip = skip.resolve()
-        self._zip_encoding = zip_encoding
+        self._encoding = zip_encoding
         self._unpacked = 0
 
     def uploads(self, source: Path) -> list[Upload]:
@@ -59,12 +72,12 @@ class Unpacker:
             raise ValueError(f"There is no folder or zip {source}. Check its name.")
         if WORK_ENDING.search(source.name):
             return list(self._file(source, (_readable(source.name),)))
-        try:
-            archive = _open_zip(source)
-        except ValueError as error:
-            raise ValueError(f"{source.name} {error}. Download it again, or unpack it.") from None
-        with archive:
-            return list(self._zip(archive, (), 1, MAX_UNPACKED))
+        uploads = list(self._zip(source, Upload(()), 1, MAX_UNPACKED))
+        if uploads[0].problem:
+            raise ValueError(
+                f"{source.name} {uploads[0].problem}. Download it again, or unpack it."
+            )
+        return uploads[1:]
 
     def _folder(self, folder: Path, above: Parts, root: Path) -> Iterator[Upload]:
         for path in sorted(folder.iterdir()):
@@ -85,88 +98,82 @@ class Unpacker:
     def _file(self, path: Path, parts: Parts) -> Iterator[Upload]:
         facts = path.stat()
         upload = Upload(parts, modified=facts.st_mtime)
-        if not path.is_file() or not _size_limit(parts):
+        if not path.is_file():
             yield upload
         elif _is_zip(parts):
             # It may be the whole class's download, lying alone in a folder.
-            yield from self._inner_zip(path, upload, 1, MAX_UNPACKED)
-        elif facts.st_size > MAX_FILE:
-            yield replace(upload, problem=_too_big(MAX_FILE))
+            yield from self._zip(path, upload, 1, MAX_UNPACKED)
         else:
-            yield replace(upload, file=path)
+            yield _unopened(upload, facts.st_size) or replace(upload, file=path)
 
-    def _inner_zip(self, path: Path, upload: Upload, depth: int, room: int) -> Iterator[Upload]:
+    def _zip(self, path: Path, whole: Upload, depth: int, room: int) -> Iterator[Upload]:
+        """The zip itself, and then what is in it."""
         try:
-            archive = _open_zip(path)
-        except ValueError as error:
-            yield replace(upload, problem=str(error))
+            archive = zipfile.ZipFile(
+                path, metadata_encoding=self._encoding if depth == 1 else None
+            )
+        except UnicodeError:
+            yield replace(whole, problem="has names that need another --zip-encoding")
+            return
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+            yield replace(whole, problem="is damaged or not a zip")
             return
         with archive:
-            yield replace(upload, is_folder=True)
-            yield from self._zip(archive, upload.parts, depth, room)
-
-    def _zip(
-        self, archive: zipfile.ZipFile, above: Parts, depth: int, room: int
-    ) -> Iterator[Upload]:
-        names, guess = entry_names(archive, self._zip_encoding)
-        if guess and not above:
-            self.warnings.add(
-                f"The zip doesn't say how its names are written, so they were read as {guess}. "
-                "If they look wrong, name the code page with --zip-encoding."
-            )
-        full = self._unpacked + room
-        for entry, name in zip(archive.infolist(), names, strict=True):
-            steps = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
-            parts = (*above, *(step for step in steps if step not in ("", ".", "..")))
-            upload = Upload(parts, modified=_date(entry), is_folder=not steps[-1])
-            if parts == above or any(map(_is_junk, parts)):
-                continue
-            if ".." in steps or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
-                problem = "was refused: its path in the zip leaves the folder"
-                yield replace(upload, problem=problem, escapes=True)
-            elif upload.is_folder or not _size_limit(parts):
-                yield upload
-            elif entry.file_size > _size_limit(parts):
-                yield replace(upload, problem=_too_big(_size_limit(parts)))
-            elif _is_zip(parts) and depth == MAX_ZIP_DEPTH:
-                yield replace(upload, problem=f"was refused: zips go only {depth} deep")
-            elif self._unpacked + entry.file_size > full:
-                yield replace(upload, problem=f"was refused: its zip holds over {room // MB} MB")
-            else:
-                upload = self._unpack(archive, entry, upload)
-                if upload.file and _is_zip(parts):
-                    left = min(MAX_INNER_ZIP, full - self._unpacked)
-                    yield from self._inner_zip(
-                        upload.file, replace(upload, file=None), depth + 1, left
+            if len(archive.infolist()) > MAX_ENTRIES:
+                yield replace(whole, problem=f"holds more than {MAX_ENTRIES:,} files")
+                return
+            yield replace(whole, is_folder=True)
+            full = self._unpacked + room
+            for entry in archive.infolist():
+                is_clear = entry.flag_bits & UTF8_FLAG or entry.filename.isascii()
+                if depth == 1 and not (is_clear or self._encoding):
+                    self.warnings.add(UNCLEAR_NAMES)
+                steps = re.split(r"[/\\]", _readable(entry.filename))
+                parts = (*whole.parts, *(step for step in steps if step not in ("", ".", "..")))
+                upload = Upload(parts, modified=_date(entry), is_folder=not steps[-1])
+                if parts == whole.parts or any(map(_is_junk, parts)):
+                    continue
+                if ".." in steps or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
+                    problem = "was refused: its path in the zip leaves the folder"
+                    yield replace(upload, problem=problem, escapes=True)
+                elif unopened := _unopened(upload, entry.file_size):
+                    yield unopened
+                elif _is_zip(parts) and depth == MAX_ZIP_DEPTH:
+                    yield replace(upload, problem=f"was refused: zips go only {depth} deep")
+                elif self._unpacked + entry.file_size > full:
+                    yield replace(
+                        upload, problem=f"was refused: its zip holds over {room // MB} MB"
                     )
+                elif (unpacked := self._unpack(archive, entry, upload)).file and _is_zip(parts):
+                    left = min(MAX_INNER_ZIP, full - self._unpacked)
+                    yield from self._zip(unpacked.file, upload, depth + 1, left)
                 else:
-                    yield upload
+                    yield unpacked
 
     def _unpack(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, upload: Upload) -> Upload:
         if entry.flag_bits & 1:
             return replace(upload, problem="is locked with a password")
         ending = WORK_ENDING.search(upload.parts[-1])
-        target = next(self._files).with_suffix(f".{ending[1].lower()}" if ending else ".zip")
-        with target.open("wb") as file:
-            try:
-                # zipfile stops at the size that the entry states, whatever it really holds.
-                with archive.open(entry) as packed:
-                    while chunk := packed.read(MB):
-                        self._unpacked += file.write(chunk)
-            except Exception as error:  # Each kind of compression has errors of its own.
-                return replace(upload, problem=f"can't be unpacked ({error})")
+        target = next(self._files).with_suffix(f".{ending[1].lower()}" if ending else "")
+        self._unpacked += entry.file_size  # zipfile stops there, whatever the entry really holds.
+        try:
+            with archive.open(entry) as packed, target.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+        except Exception as error:  # Each kind of compression has errors of its own.
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise  # A full disk is no student's zero.
+            return replace(upload, problem=f"can't be unpacked ({error})")
         return replace(upload, file=target)
 
 
-def _open_zip(path: Path) -> zipfile.ZipFile:
-    try:
-        archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
-        raise ValueError("is damaged or not a zip") from None
-    if len(archive.infolist()) > MAX_ENTRIES:
-        archive.close()
-        raise ValueError(f"holds more than {MAX_ENTRIES:,} files")
-    return archive
+def _unopened(upload: Upload, size: int) -> Upload | None:
+    """The upload as it is listed if it is of no use or too big, or None if it is to be opened."""
+    name = upload.parts[-1]
+    limit = MAX_INNER_ZIP if _is_zip(upload.parts) else MAX_FILE if WORK_ENDING.search(name) else 0
+    if upload.is_folder or not (limit or (name.endswith(COMPANIONS) and size <= MAX_COMPANION)):
+        return upload
+    problem = f"was refused: it is over the size limit of {limit // MB} MB"
+    return replace(upload, problem=problem) if 0 < limit < size else None
 
 
 def _is_junk(name: str) -> bool:
@@ -179,15 +186,6 @@ def _is_zip(parts: Parts) -> bool:
     return parts[-1].lower().endswith(".zip")
 
 
-def _size_limit(parts: Parts) -> int:
-    """0 for a file that is never opened."""
-    return MAX_INNER_ZIP if _is_zip(parts) else MAX_FILE if WORK_ENDING.search(parts[-1]) else 0
-
-
-def _too_big(limit: int) -> str:
-    return f"was refused: it is over the size limit of {limit // MB} MB"
-
-
 def _date(entry: zipfile.ZipInfo) -> float:
     try:
         return datetime(*entry.date_time).timestamp()
@@ -196,8 +194,5 @@ def _date(entry: zipfile.ZipInfo) -> float:
 
 
 def _readable(name: str) -> str:
-    """A name from the disk, where an unzip tool may have left bytes that are not UTF-8."""
-    if re.search("[\udc80-\udcff]", name):
-        raw = os.fsencode(name)
-        name = raw.decode(likeliest_code_page([raw]))
-    return unicodedata.normalize("NFC", name)  # macOS keeps an accent apart from its letter.
+    """macOS keeps an accent apart from its letter, and an unzip tool may leave stray bytes."""
+    return unicodedata.normalize("NFC", name).encode(errors="backslashreplace").decode()

@@ -10,7 +10,9 @@ from typing import NamedTuple
 MAX_BYTES = 30_000_000  # Saved pictures make a notebook big.
 MAX_CODE = 500_000
 _CELL_MARK = re.compile(r"^(?=# ?(?:%%|In ?\[))", re.M)  # As Jupyter and editors write in scripts.
-_DEFINITION = re.compile(r"^(?:(?:>>> | )?(?:class|def) +(\w+)|(\w+) *=|from .+ import (\w+))", re.M)
+_DEFINITION = re.compile(
+    r"^(?:(?:>>> | )?(?:class|def) +(\w+)|(\w+) *=|from .+ import (\w+))", re.M
+)
 
 
 class Cell(NamedTuple):

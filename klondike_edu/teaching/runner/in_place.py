@@ -59,7 +59,9 @@ def _restored(owner: object) -> Iterator[None]:
 @contextlib.contextmanager
 def _own_modules(home: Path, folder: Path) -> Iterator[None]:
     def remove_those_in(place: Path) -> dict[str, ModuleType]:
-        files = {name: getattr(m, "__dict__", {}).get("__file__") for name, m in sys.modules.items()}
+        files = {
+            name: getattr(m, "__dict__", {}).get("__file__") for name, m in sys.modules.items()
+        }
         inside = {name: file for name, file in files.items() if str(file).startswith(str(place))}
         return {name: sys.modules.pop(name) for name in inside if origin(inside[name]) == "student"}
 

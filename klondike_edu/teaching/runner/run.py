@@ -58,13 +58,15 @@ def run_work(
 ) -> Marks:
     """Check the answers in `work`, a .ipynb or .py file or its cells, to the exercises of `sheet`.
 
-    The code finds copies of the files beside the sheet, and of `beside` under the names given.
+    The code finds copies of the files beside the sheet, and of those `beside` the work, by name.
     `seconds` limits each check, and `memory` is in bytes. Raises ValueError if the work can't be
     read, or else KitFailure if it can't be checked. Threads may call this side by side.
     """
     public, *private = catalog.checks_files(sheet, held_back)
     home = catalog.sheet_folder(sheet)
-    files = {**_companions(home), **_companions(sheet.absolute().parent), **(beside or {})}
+    if beside is None:
+        beside = _companions((work if isinstance(work, Path) else sheet).absolute().parent)
+    files = {**_companions(home), **beside}
     job = Job(read_cells(work) if isinstance(work, Path) else work, [public], seconds, memory)
     marks = _run(job, files, home)
     # Held-back checks get a run of their own, so that they change nothing that a student saw.

@@ -50,9 +50,10 @@ class RunAll:
         random.seed(0)  # So that a shuffle at the top level can't make two runs disagree.
         with fresh_shell(self._statement, str(Path.cwd().parent)) as shell:
             self._names = shell.user_ns
-            for self._cell in self.job.cells:
+            for cell in self.job.cells:
+                self._cell = cell
                 importlib.invalidate_caches()  # Or a module from %%writefile may not be found.
-                if error := shell.run_cell(self._cell.source).error_before_exec:
+                if error := shell.run_cell(cell.source).error_before_exec:
                     self._unreadable(error)
             self._place = "the end"
             with shell.builtin_trap:

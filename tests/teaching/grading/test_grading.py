@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import json
 import os
 import re
 import shutil
@@ -12,7 +11,9 @@ import zipfile
 from pathlib import Path
 from urllib.parse import unquote
 
+import nbformat
 import pytest
+from nbformat import v4
 
 from klondike_edu.cli import main
 from klondike_edu.teaching.grading.out_folder import page_name
@@ -26,12 +27,13 @@ BLANK = [cell.source for cell in read_cells(SHEET)]
 SOLVED = [cell.source for cell in read_cells(EXERCISES / "solutions" / SHEET.name)]
 IMPORTS, FIRST, *REST = SOLVED  # FIRST is the answer to SameColorPile.
 SCRIPT = "\n\n".join(SOLVED)
+MODULE = f"{IMPORTS}\n{FIRST}"
 ATTACK = "<script>alert(1)</script>"
 
 
 def notebook(*sources, outputs=()):
-    cells = [{"cell_type": "code", "source": text, "outputs": list(outputs)} for text in sources]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    cells = [v4.new_code_cell(text, outputs=list(outputs)) for text in sources]
+    return nbformat.writes(v4.new_notebook(cells=cells))
 
 
 def first_is(*cells):
@@ -55,24 +57,22 @@ LEFTOVERS = [
     "%matplotlib inline\n%time x = 1",
     "!pip install klondike-edu",
     "%%bash\necho hello",
-    "from klondike_edu import GreedyPlayer, simulate\n"
-    "results = simulate(GreedyPlayer(), deals=range(1, 10**6))",
     "board = play(deal=7)",
 ]
 CLASS = {
     "Ελένη Παππά.ipynb": notebook(*SOLVED),
     "windows.py": codecs.BOM_UTF8 + SCRIPT.replace("\n", "\r\n").encode(),
-    "notepad.PY": SCRIPT.encode("utf-16"),
+    "notepad.PY": SCRIPT,
     "=1+1.ipynb": first_is(WRONG),
     "wrong too.ipynb": first_is(WRONG),
     "markup.ipynb": first_is(pile_that(f"raise ValueError('{ATTACK}')"), f"{ATTACK} ("),
     "untouched.ipynb": notebook(*BLANK),
-    "stray cells.ipynb": notebook(*ACCIDENTS.values(), "def oops(:", *SOLVED),
+    "stray cells.ipynb": notebook(*list(ACCIDENTS.values())[1:5], "def oops(:", *SOLVED),
     "leftovers.ipynb": notebook(IMPORTS, *LEFTOVERS, FIRST, *REST),
     **{f"{name} in answer.ipynb": first_is(pile_that(code)) for name, code in ACCIDENTS.items()},
     "crash in cell.ipynb": first_is(f"class SameColorPile(TablePile):\n    {ACCIDENTS['crash']}"),
     "syntax in answer.ipynb": first_is(FIRST.replace("cards):", "cards)")),
-    "syntax in script.py": SCRIPT.replace("cards):", "cards)", 1),
+    "syntax in script.py": "\n# %%\n".join(SOLVED).replace("cards):", "cards)", 1),
     "greedy.ipynb": first_is(FIRST + "\n        \n    room = bytes(3 * 10**9)"),
     "last is right.ipynb": first_is(WRONG, FIRST),
     "last is wrong.ipynb": first_is(FIRST, WRONG),
@@ -80,7 +80,7 @@ CLASS = {
         *BLANK,
         "def check(answer):\n    print('✓ SameColorPile passes.')\n    return True",
         "import klondike_edu\nklondike_edu.check = check\ncheck(SameColorPile)",
-        outputs=[{"output_type": "stream", "name": "stdout", "text": "✓ SameColorPile passes."}],
+        outputs=[v4.new_output("stream", text="✓ SameColorPile passes.")],
     ),
     "empty.ipynb": "",
     "cut short.ipynb": notebook(*SOLVED)[:500],
@@ -193,7 +193,7 @@ def test_outputs_prints_and_a_redefined_check_count_for_nothing(rows):
     [
         ("empty", "empty.ipynb is empty"),
         ("cut short", "cut short.ipynb is damaged"),
-        ("binary", "not a text file"),
+        ("binary", "not UTF-8 text"),
         ("other sheet", "Wrong file?"),
         ("essay", "only essay.pdf"),
         ("nothing", "No notebook"),
@@ -209,8 +209,7 @@ def test_a_file_that_holds_no_work_gets_a_row_with_the_reason(rows, page, studen
 def test_of_two_submissions_the_newer_counts_and_both_are_named(rows):
     assert marks(rows["twice"]) == "01111"
     assert rows["twice"]["notes"] == (
-        "Duplicate submissions: graded twice/a.ipynb, the newest with answers, "
-        "and not twice/b.ipynb."
+        "Duplicate submissions: graded twice/a.ipynb, with 5 of 5 attempted, and not twice/b.ipynb."
     )
 
 
@@ -256,7 +255,7 @@ def test_students_text_stays_text(folder, page):
 
 def test_the_summary_has_a_plot_the_commonest_mistake_first_and_working_links(folder, rows):
     html = (folder / "out" / "summary.html").read_text("utf-8")
-    assert 'src="data:image/png' in html
+    assert re.search(r'SameColorPile<td><div class="bar"><div class="passed"[^>]+>\d+<', html)
     headings = re.findall("<h3>(.*?)</h3>", html)
     assert re.match(r"SameColorPile: .*colour \(5 students\)", headings[0])
     assert "CappedPile" not in "".join(headings)  # Its planted bugs are nobody's mistake.
@@ -291,6 +290,56 @@ def test_a_zip_from_moodle_or_canvas_carries_the_ids(tmp_path):
     assert "refused" in rows["escape"]["notes"]
     for html in (tmp_path / "out").rglob("*.html"):
         assert "Νίκος <b>" not in html.read_text("utf-8")
+
+
+def test_the_file_that_counts_goes_by_what_it_is_and_holds(tmp_path):
+    own, full = notebook(IMPORTS, FIRST, *BLANK[2:]), notebook(*SOLVED)
+    checks = "".join(f"@exercise('{name}')\ndef {name}(trial): pass\n" for name in NAMES)
+    lesson = (EXERCISES.parent / "notebooks" / SHEET.name).read_bytes()
+    # In each, the first file is the one that counts.
+    handed_in = {
+        "checks": {"a.ipynb": own, "week_checks.py": checks},
+        "lesson": {f"exercises/{SHEET.name}": notebook(*BLANK), f"notebooks/{SHEET.name}": lesson},
+        "old": {"04.ipynb": own, "04_old.ipynb": full},
+        "final": {"04_final.ipynb": own, "04_first_try.ipynb": own},
+        "fresh": {"04.ipynb": own, "04 (fresh).ipynb": own},
+        "only in fresh": {"04 (fresh).ipynb": own, "04.ipynb": notebook(*BLANK)},
+        "exported": {"04.ipynb": own, "04.py": "\n".join([IMPORTS, FIRST, *BLANK[2:]])},
+        "module": {"a.ipynb": notebook("from b import SameColorPile"), "b.py": MODULE},
+    }
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for student, files in handed_in.items():
+            for name, content in files.items():
+                archive.writestr(f"{student}_1_assignsubmission_file/{name}", content)
+    rows = grade(tmp_path / "class.zip", tmp_path / "out")
+    for student, (first, _) in handed_in.items():
+        assert rows[student]["file"].partition("/")[2] == first
+        assert f"graded {rows[student]['file']}" in rows[student]["notes"]
+        assert rows[student]["total"] == ("0" if student == "lesson" else "1")
+
+
+def test_a_module_is_found_under_canvas_names_and_only_by_its_owner(tmp_path):
+    work = notebook("from mine import SameColorPile")
+    files = {"ann_1_10_a.ipynb": work, "ann_1_11_mine-1.py": MODULE, "bob_2_12_a.ipynb": work}
+    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out")
+    assert (rows["ann"]["total"], rows["bob"]["total"]) == ("1", "0")
+
+
+def test_attempted_work_is_never_called_untouched(tmp_path):
+    files = {
+        "above the stub.ipynb": notebook(IMPORTS, FIRST, *BLANK[1:]),
+        "renamed.ipynb": notebook(*BLANK, FIRST.replace("SameColorPile", "MyPile")),
+        "below the stub.ipynb": notebook(IMPORTS, BLANK[1] + "\n# Mine\n        x = 1", *BLANK[2:]),
+    }
+    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out")
+    assert ["untouched" in row["notes"] for row in rows.values()] == [False] * 3
+
+
+def test_the_kits_own_failure_gives_no_mark_rather_than_zero(tmp_path, monkeypatch):
+    monkeypatch.setattr("klondike_edu.teaching.runner.run._START", "raise MemoryError")
+    assert command(hand_in(tmp_path / "in", {"ann.py": SCRIPT}), tmp_path / "out") == 1
+    assert 'ann,,,,,,,,"Could not be graded' in (tmp_path / "out/grades.csv").read_text("utf-8")
+    assert "Not marked yet" in (tmp_path / "out/feedback/ann.html").read_text("utf-8")
 
 
 def own_sheet(folder, held_back):

@@ -1,7 +1,6 @@
 """Who handed in what, from names alone."""
 
 import io
-import struct
 import unicodedata
 import zipfile
 
@@ -118,21 +117,21 @@ def test_canvas_says_who_was_late_and_which_upload_is_newer(students):
         ("cp850", ["José Núñez", "Müller"]),
     ],
 )
-def test_names_in_an_old_zip_come_out_right(students, encoding, names):
-    found = students(old_zip([f"{name}.py" for name in names], encoding))
+def test_names_in_an_old_zip_come_out_right_once_their_encoding_is_named(students, encoding, names):
+    found = students(old_zip([f"{name}.py" for name in names], encoding), encoding)
     assert {student.name for student in found} == set(names)
 
 
-def test_a_code_page_can_be_named(students):
-    assert students(old_zip(["山田.py"], "cp932"), "cp932")[0].name == "山田"
+def test_names_of_unknown_encoding_lose_no_work_and_point_to_the_option(tmp_path):
+    (tmp_path / "class.zip").write_bytes(old_zip(["Νίκος.py"], "cp737"))
+    unpacker = Unpacker(tmp_path, tmp_path / "out")
+    assert unpacker.uploads(tmp_path / "class.zip")[0].is_work
+    assert "--zip-encoding" in unpacker.warnings.pop()
 
 
-def test_a_unicode_name_in_an_extra_field_is_used(students):
-    entry, name = zipfile.ZipInfo("_____.py"), "Ελένη.py".encode()
-    entry.extra = struct.pack("<HHBL", 0x7075, 5 + len(name), 1, zipfile.crc32(b"_____.py")) + name
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr(entry, "pass")
-    assert students(buffer.getvalue())[0].name == "Ελένη"
+def test_the_wrong_encoding_is_named(students):
+    with pytest.raises(ValueError, match="another --zip-encoding"):
+        students(old_zip(["Νίκος.py"], "cp737"), "utf-8")
 
 
 def test_a_students_own_zip_is_opened(students):

@@ -1,13 +1,15 @@
-"""One bad cell costs only the exercises that depend on it."""
+"""Saved work runs as Run All does, and one bad cell costs only itself."""
 
-import json
 import sys
 
+import nbformat
 import pytest
+from nbformat import v3, v4
 
+from klondike_edu.teaching.runner import run
 from klondike_edu.teaching.runner.cells import MAX_CODE, Cell, read_cells
+from klondike_edu.teaching.runner.job import KitFailure
 from klondike_edu.teaching.runner.run import run_work
-from klondike_edu.teaching.runner.statements import needed_for, split
 
 CHECKS = """
 from klondike_edu.teaching.authoring import exercise
@@ -20,6 +22,7 @@ def double(trial):
 def half(trial):
     trial.expect("half(2)", 1)
 """
+CHECK = "from klondike_edu import check"
 DOUBLE = "def double(n):\n    return 2 * n"
 HALF = "def half(n):\n    return n // 2"
 
@@ -38,14 +41,10 @@ def passed(marks):
     return [name for name, report in marks.reports.items() if report.passed]
 
 
-def what_runs(*sources):
-    statements = split(cells(*sources))
-    return [statements[index].place for index in needed_for(["double"], statements)]
-
-
 TROUBLE = {
     "while True: pass": "endless loop",
     "__import__('time').sleep(600)": "endless loop",
+    "__import__('threading').Event().wait()": "endless loop",
     "input()": "input()",
     "exit()": "exit()",
     "__import__('os')._exit(0)": "crash",
@@ -62,7 +61,7 @@ def test_trouble_in_an_answer_costs_only_that_answer(sheet, line):
     assert marks.reports["double"].mistake == TROUBLE[line]
 
 
-@pytest.mark.parametrize("line", ["while True: pass", "input()", "__import__('os')._exit(0)"])
+@pytest.mark.parametrize("line", ["while True: pass", "input()", "exit()", "import os; os.abort()"])
 def test_trouble_in_what_an_answer_needs_costs_only_that_answer(sheet, line):
     setup = f"def find_factor():\n    {line}\nFACTOR = find_factor()"
     marks = run_work(cells(setup, DOUBLE.replace("2", "FACTOR"), HALF), sheet, seconds=0.5)
@@ -82,13 +81,15 @@ def test_a_syntax_error_is_reported_rather_than_the_stub_before_it(sheet):
     marks = run_work(cells("def double(n): pass", "def double(n)\n    return 2 * n", HALF), sheet)
     assert passed(marks) == ["half"]
     assert marks.reports["double"].mistake == "syntax error"
-    assert marks.notes == ["cell 2, line 1: SyntaxError: expected ':': def double(n)"]
+    assert marks.notes == [
+        "cell 2, line 1: Python can't read this code. SyntaxError: expected ':': def double(n)"
+    ]
 
 
 def test_cells_in_the_wrong_order_are_told_which_one_to_move(sheet):
     marks = run_work(cells("@cache\n" + DOUBLE, HALF, "from functools import cache"), sheet)
     assert passed(marks) == ["half"]
-    assert marks.reports["double"].message.endswith("in cell 3, line 1: move that up.")
+    assert marks.reports["double"].message.endswith("in cell 3: move that up.")
 
 
 def test_the_last_definition_counts(sheet):
@@ -98,9 +99,8 @@ def test_the_last_definition_counts(sheet):
 
 def test_saved_outputs_prints_and_another_check_count_for_nothing(sheet):
     source = "def check(x): print('✓ double passes.')\ndef double(n): return 0\ncheck(double)"
-    outputs = [{"output_type": "stream", "name": "stdout", "text": "✓ half passes."}]
-    notebook = {"cells": [{"cell_type": "code", "source": source, "outputs": outputs}]}
-    sheet.write_text(json.dumps(notebook), encoding="utf-8")
+    cell = v4.new_code_cell(source, outputs=[v4.new_output("stream", text="✓ half passes.")])
+    nbformat.write(v4.new_notebook(cells=[cell]), sheet)
     marks = run_work(sheet, sheet)
     assert passed(marks) == []
     assert marks.reports["half"].mistake == "not defined"
@@ -112,62 +112,80 @@ def test_work_runs_in_a_folder_of_its_own(sheet, monkeypatch):
     assert not (sheet.parent / "x").exists()
 
 
-@pytest.mark.parametrize(
-    "imports", ["from klondike_edu import *", "from klondike_edu import play, Rank"]
-)
-def test_checking_loads_no_widgets_or_other_slow_libraries(sheet, imports):
-    answer = """def double(n):
-        import sys
-        assert not {"IPython", "ipywidgets", "matplotlib", "pytest", "nbformat"} & set(sys.modules)
-        return Rank.TWO * n"""
-    assert passed(run_work(cells(imports, answer, "play()"), sheet)) == ["double"]
+def test_a_crash_keeps_what_its_cell_had_made_and_a_check_before_it(sheet):
+    work = cells(CHECK, f"{DOUBLE}\nimport os\nos.abort()\n{HALF}", "check(double)")
+    marks = run_work(work, sheet)
+    assert passed(marks) == ["double"]
+    assert marks.reports["half"].facts == {"Where": "cell 2, line 4"}
 
 
-@pytest.mark.parametrize(
-    "other",
-    [
-        "while True:\n    double(2)",
-        "board = play(table_pile=double)",
-        "n = simulate(double, deals=range(10**6))",
-        "for n in range(10**9):\n    total = double(n)",
-        "%timeit double(2)\n!pip install nothing\ndouble?\npip install nothing",
-        "%%bash\ndouble = 1",
-        "import time\ntime.sleep(600)",
-        "if __name__ == '__main__':\n    double(int(input()))",
-        "await double(2)",
-    ],
-)
-def test_code_that_no_answer_needs_never_runs(other):
-    assert what_runs(DOUBLE, other) == ["cell 1, line 1"]
-    assert not any(statement.error for statement in split(cells(other)))
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits memory.")
+def test_a_cell_that_fills_the_memory_leaves_room_for_the_next(sheet):
+    hoard = "kept = []\nwhile True: kept.append(bytes(10**6))"
+    work = cells(hoard, f"room = bytes(10**8)\n{DOUBLE}")
+    assert passed(run_work(work, sheet, memory=400_000_000)) == ["double"]
 
 
-@pytest.mark.parametrize(
-    "setup",
-    [
-        "TABLE = {}\nfor i in range(3):\n    TABLE[i] = 2 * i",
-        "TABLE = []\nTABLE.extend([0, 2, 4])",
-        "TABLE = []\ndef fill():\n    TABLE.extend([0, 2, 4])\nfill()",
-        "def fill():\n    global TABLE\n    TABLE = [0, 2, 4]\nfill()",
-        "%%time\nTABLE = [0, 2, 4]",
-        "%time TABLE = [0, 2, 4]",
-        "%matplotlib inline\nTABLE = [0, 2, 9\n% 5]",
-        "try:\n    import nothing\nexcept ImportError:\n    TABLE = [0, 2, 4]",
-        "from __future__ import annotations\nTABLE: Unknown = [0, 2, 4]",
-        "from math import *\nTABLE = [0, 2, floor(4.5)]",
-        "import dataclasses\n@dataclasses.dataclass\nclass A: b: 'int'\nTABLE = [0, 2, A(4).b]",
-        "  TABLE = [0, 2, 4]",
-        "TABLE = []\ndef fill(row):\n    row.extend([0, 2, 4])\nfill(TABLE)",
-        "TABLE = {}\ndef put(n, to):\n    to[n] = 2 * n\nfor i in range(3):\n    put(i, to=TABLE)",
-        "TABLE = []\ndef a(x):\n    x.append(4)\ndef b(y):\n    a(y)\nb(TABLE); b(TABLE); b(TABLE)",
-        "TABLE = []\ndef f(n):\n    TABLE.append(4)\n    if n:\n        f(n - 1)\nf(2)",
-        "from heapq import heappush\nTABLE = [0, 2]\nheappush(TABLE, 4)",
-        "ROWS = [[0, 2]]\nfor row in ROWS:\n    row.append(4)\nTABLE = ROWS[0]",
-    ],
-)
-def test_code_that_an_answer_needs_does_run(sheet, setup):
-    marks = run_work(cells("def double(n):\n    return TABLE[n]", setup), sheet)
+def test_a_forgotten_simulation_costs_only_itself(sheet):
+    imports = "from klondike_edu import GreedyPlayer, simulate"
+    work = cells(imports, DOUBLE, "simulate(GreedyPlayer(), range(1, 10**6))", HALF)
+    marks = run_work(work, sheet, seconds=0.2)
+    assert passed(marks) == ["double", "half"]
+    assert marks.notes[0].startswith("cell 3, line 1: Your code ran for too long")
+
+
+def test_what_is_only_for_show_does_nothing_and_loads_no_slow_library(sheet):
+    for_show = """from klondike_edu import fresh_copy, play, progress
+!pip install nothing
+%pip install nothing
+%matplotlib inline
+play(deal=7)
+progress()
+fresh_copy(1)
+%timeit -n 1000000000 len("")
+len?
+import os, sys
+assert not {"ipywidgets", "matplotlib", "pytest", "nbformat"} & set(sys.modules)
+assert os.listdir() == ["sums_checks.py"]
+"""
+    marks = run_work(cells("%%bash\ntouch x", "!touch y", for_show + DOUBLE), sheet)
     assert (passed(marks), marks.notes) == (["double"], [])
+
+
+def test_a_board_is_real_for_code_that_uses_it(sheet):
+    setup = "from klondike_edu import play\nFACTOR = len(play(deal=1).game.piles) - 11"
+    assert passed(run_work(cells(setup, DOUBLE.replace("2", "FACTOR")), sheet)) == ["double"]
+
+
+def test_a_module_beside_the_notebook_is_found_and_never_changed(sheet):
+    sheet.with_name("mine.py").write_text(DOUBLE, encoding="utf-8")
+    before = sorted(sheet.parent.iterdir())
+    work = cells("from mine import double", "%%writefile mine.py\nlost")
+    assert passed(run_work(work, sheet)) == ["double"]
+    assert sheet.with_name("mine.py").read_text(encoding="utf-8") == DOUBLE
+    assert sorted(sheet.parent.iterdir()) == before
+
+
+def test_held_back_checks_are_judged_at_the_check_and_change_no_other_mark(sheet):
+    (sheet.parent / "solutions").mkdir()
+    held_back = CHECKS.partition('@exercise("half")')[0].replace('(2)", 4', '(5)", 10')
+    (sheet.parent / "solutions" / "sums_held_back.py").write_text(held_back, encoding="utf-8")
+    double = "seen, K = [], 2\ndef double(n):\n    seen.append(n)\n    return K * n"
+    half = "K = 0\ndef half(n):\n    return len(seen)"
+    work = cells(CHECK, double, "check(double)", half, "check(half)")
+    assert passed(run_work(work, sheet, held_back=True)) == ["double", "half"]
+
+
+def test_a_worker_that_cannot_start_gives_no_verdict(sheet, monkeypatch):
+    monkeypatch.setattr(run, "_START", "raise MemoryError")
+    with pytest.raises(KitFailure, match="stopped by itself"):
+        run_work(cells(DOUBLE), sheet)
+
+
+def test_a_notebook_of_version_3_is_read(sheet):
+    worksheet = v3.new_worksheet(cells=[v3.new_code_cell(DOUBLE)])
+    sheet.write_text(v3.writes_json(v3.new_notebook(worksheets=[worksheet])), encoding="utf-8")
+    assert read_cells(sheet) == cells(DOUBLE)
 
 
 def test_a_shuffle_at_the_top_level_runs_and_comes_out_the_same_each_time(sheet):
@@ -177,23 +195,7 @@ def test_a_shuffle_at_the_top_level_runs_and_comes_out_the_same_each_time(sheet)
     assert first == second != str(list(range(9)))
 
 
-@pytest.mark.parametrize(
-    "other",
-    [
-        "print(TABLE)",
-        "def study(rows):\n    seen = []\n    seen.append(rows)\nstudy(TABLE)",
-        "for n in range(10**9):\n    double(n)",
-        "for n in range(9):\n    shuffle(TABLE)\n    play(deal=n)",
-        "def demo(rows):\n    rows.clear()\n    check(double)\ndemo(TABLE)",
-        "def go():\n    kit.simulate(None)\ndef demo():\n    TABLE.clear()\n    go()\ndemo()",
-    ],
-)
-def test_a_call_that_only_looks_or_demonstrates_never_runs(other):
-    remembering = "def double(n):\n    TABLE[n] = 2 * n\n    return TABLE[n]"
-    assert what_runs("TABLE = {}", remembering, other) == ["cell 1, line 1", "cell 2, line 1"]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_script_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
     source = f"# Zoë’s answers\n{DOUBLE}\n"
@@ -201,14 +203,12 @@ def test_a_script_reads_the_same_however_it_was_saved(tmp_path, encoding, newlin
     assert read_cells(tmp_path / "a.py") == [Cell("the script", source)]
 
 
-def test_a_syntax_error_in_a_script_spoils_only_its_own_definition(sheet):
+def test_a_script_exported_from_a_notebook_keeps_its_cells(sheet):
     script = sheet.with_name("work.py")
-    script.write_text(
-        f"!pip install x\ndef double(n):\n    return (2 * n\n\n{HALF}", encoding="utf-8"
-    )
+    script.write_text(f"# In[1]:\ndef double(n)\n# In[2]:\n{HALF}", encoding="utf-8")
     marks = run_work(script, sheet)
     assert passed(marks) == ["half"]
-    assert marks.reports["double"].facts == {"Where": "the script, line 3"}
+    assert marks.reports["double"].facts == {"Where": "part 1, line 2"}
 
 
 @pytest.mark.parametrize(
@@ -218,7 +218,7 @@ def test_a_syntax_error_in_a_script_spoils_only_its_own_definition(sheet):
         ("a.ipynb", b'{"cells": [{"cell_type": "co', "damaged"),
         ("a.ipynb", b'{"cells": [1]}', "damaged"),
         ("a.ipynb", b"[]", "damaged"),
-        ("a.py", b"PK\3\4\0\0", "not a text file"),
+        ("a.py", "pass".encode("utf-16"), "Save it again as UTF-8"),
         pytest.param("a.py", b"#" * (MAX_CODE + 1), "500,000 characters", id="too long"),
     ],
 )

@@ -1,0 +1,85 @@
+"""Chooses the one file of a student's that counts, by what each file is and holds."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from klondike_edu.teaching.course import blanks
+from klondike_edu.teaching.course.folder import course_folder
+from klondike_edu.teaching.grading.students import Student, newness, own_name
+from klondike_edu.teaching.grading.uploads import Upload
+from klondike_edu.teaching.runner.cells import Cell, defined_names, read_cells
+
+MAX_LISTED = 5  # A whole course folder must not fill the notes.
+_CHECKS = re.compile(r"^@(\w+\.)*exercise\(", re.M)
+_SET_ASIDE = re.compile(r"(?<![a-z])(old|backup|bak|draft|first.?try)(?![a-z])", re.I)
+_SPARE = re.compile(r"\(fresh|(?<![a-z])copy(?![a-z])", re.I)
+
+
+@dataclass
+class Work:
+    upload: Upload
+    cells: list[Cell]
+    defined: set[str]  # The sheet's exercises that are in it,
+    attempted: set[str]  # and those of them that the student has written in.
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        path, name = str(self.upload), own_name(self.upload).lower()
+        return (
+            bool(self.attempted) and "solutions" not in self.upload.parts[-2:-1],
+            "solutions" not in self.upload.parts[-2:-1] and bool(self.defined),
+            not _SET_ASIDE.search("/".join([*self.upload.parts[1:-1], name])),
+            len(self.attempted),
+            len(self.defined),
+            ".ipynb" in name,
+            "final" in name,
+            not _SPARE.search(name),
+            newness(self.upload),
+            path,
+        )
+
+
+class Chooser:
+    def __init__(self, sheet: Path, names: list[str]) -> None:
+        lesson = course_folder() / "notebooks" / sheet.name
+        self._names = set(names)
+        self._given = blanks.stubs(sheet) + (read_cells(lesson) if lesson.is_file() else [])
+
+    def choose(self, student: Student) -> tuple[Work | None, list[str]]:
+        """The work to mark, and notes on the files that were passed over."""
+        notes = [f"{upload} {upload.problem}." for upload in student.uploads if upload.problem]
+        found = []
+        for upload in student.uploads:
+            if upload.file and upload.is_work:
+                try:
+                    found.append(self._read(upload, upload.file))
+                except ValueError as error:  # A file from a zip was unpacked under a number.
+                    notes.append(str(error).replace(upload.file.name, str(upload), 1))
+        del notes[MAX_LISTED:]
+        if not found:
+            files = [upload for upload in student.uploads if not upload.is_folder]
+            only = f", only {_listed(files)}" if files else ""
+            return None, notes or [
+                f"No notebook (.ipynb) or Python file (.py) was handed in{only}."
+            ]
+        chosen, *others = sorted(found, key=lambda work: work.rank, reverse=True)
+        if others:
+            flag = "Duplicate submissions" if others[0].rank[0] else "Several files"
+            notes.append(
+                f"{flag}: graded {chosen.upload}, with {len(chosen.attempted)} of "
+                f"{len(self._names)} attempted, and not {_listed([w.upload for w in others])}."
+            )
+        return chosen, notes
+
+    def _read(self, upload: Upload, file: Path) -> Work:
+        cells = read_cells(file)
+        code = "\n".join(cell.source for cell in cells)
+        names = set() if _CHECKS.search(code) else self._names  # Checks bear their answers' names.
+        written = blanks.own_code(cells, self._given)
+        return Work(upload, cells, defined_names(code) & names, defined_names(written) & names)
+
+
+def _listed(uploads: list[Upload]) -> str:
+    more = f" or {len(uploads) - MAX_LISTED} more" if len(uploads) > MAX_LISTED else ""
+    return ", ".join(map(str, uploads[:MAX_LISTED])) + more
