@@ -25,18 +25,20 @@ class Work:
 
     @property
     def rank(self) -> tuple[object, ...]:
-        path, name = str(self.upload), own_name(self.upload).lower()
+        """The highest counts. Our solutions come back when a whole folder is handed in."""
+        name, is_ours = own_name(self.upload).lower(), "solutions" in self.upload.parts[-2:-1]
+        upload_number, *age = newness(self.upload)
         return (
-            bool(self.attempted) and "solutions" not in self.upload.parts[-2:-1],
-            "solutions" not in self.upload.parts[-2:-1] and bool(self.defined),
+            bool(self.attempted) and not is_ours,
+            bool(self.defined) and not is_ours,
             not _SET_ASIDE.search("/".join([*self.upload.parts[1:-1], name])),
             len(self.attempted),
             len(self.defined),
+            not _SPARE.search(name),
+            upload_number,
             ".ipynb" in name,
             "final" in name,
-            not _SPARE.search(name),
-            newness(self.upload),
-            path,
+            age,
         )
 
 

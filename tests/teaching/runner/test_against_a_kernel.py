@@ -182,12 +182,13 @@ def test_progress_with_no_processes_or_threads_leaves_the_live_kernel_as_it_was(
     (tmp_path / "mine.py").write_text("K = 2  # Saved since it was imported.", encoding="utf-8")
     for _ in range(2):
         reply, shown = kernel.run("import asyncio\nawait asyncio.sleep(0)\nfound = progress()")
+        kernel.run("after = state()")
         assert (reply["status"], shown) == ("ok", [])
         assert kernel.value("[r.mistake for [*rs] in found.sheets.values() for r in rs]") == [
             "",
             "endless loop",
         ]
-        assert kernel.value("[a == b for a, b in zip(before, state())]") == [True] * 14
+        assert kernel.value("[a == b for a, b in zip(before, after)]") == [True] * 14
     assert not (tmp_path / "made.py").exists()
     _, shown = kernel.run("await asyncio.sleep(0.01)\ndisplay(mine.K)\n'K' in globals()")
     assert [output["data"]["text/plain"] for output in shown] == ["0", "False"]

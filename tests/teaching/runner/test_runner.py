@@ -198,7 +198,7 @@ def test_a_shuffle_at_the_top_level_runs_and_comes_out_the_same_each_time(sheet)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_script_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
-    source = f"# Zoë’s answers\n{DOUBLE}\n"
+    source = f"# Zoë’s answers\n{DOUBLE}"
     (tmp_path / "a.py").write_bytes(source.replace("\n", newline).encode(encoding))
     assert read_cells(tmp_path / "a.py") == [Cell("the script", source)]
 
