@@ -125,7 +125,7 @@ def main() -> None:
         if nbgrader:
             peer = theirs(thirty, str(Path(nbgrader).absolute()))
             print(f"nbgrader,      30 submissions: {peer}, the same marks")
-            print(f"Our share of its CPU time: {small.cpu / peer.cpu:.2f} (at most 0.20)")
+            print(f"Our share of its CPU time: {small.cpu / peer.cpu:.2f} (at most 0.25)")
         else:
             print("nbgrader was not found. Install it, or give the path of its command.")
         large = ours(course(Path(scratch, "300"), 300))

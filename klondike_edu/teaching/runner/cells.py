@@ -1,7 +1,6 @@
 """Reads the code out of a notebook or a script."""
 
 import re
-import sys
 import warnings
 from importlib.util import decode_source
 from pathlib import Path
@@ -49,9 +48,7 @@ def defined_names(source: str) -> set[str]:
 
 
 def _notebook_cells(text: str, name: str) -> list[Cell]:
-    # jsonschema does without this optional parser of web addresses, which takes seconds to load.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    import nbformat
+    import nbformat  # Late, because a worker has no use for it.
 
     warnings.filterwarnings("ignore", category=nbformat.warnings.MissingIDFieldWarning)
     warnings.filterwarnings("ignore", category=nbformat.warnings.DuplicateCellId)

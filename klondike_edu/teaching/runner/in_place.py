@@ -26,34 +26,29 @@ from klondike_edu.teaching.runner.shell import Shell
 def run_in_place(job: Job, folder: Path, home: Path) -> Marks:
     """Run it in `folder`. The modules that the live notebook has from `home` are not used."""
     classes = [value for value in vars(klondike_edu).values() if isinstance(value, type)]
-    with contextlib.ExitStack() as afterwards:
-        for context in (
-            _own_figures(),
-            _own_modules(home, folder),
-            *map(_restored, [klondike_edu, builtins, *classes]),
-            contextlib.chdir(folder),
-            patch.dict(os.environ, KLONDIKE_EDU_HOME=str(folder.parent)),
-            patch.object(sys, "path", list(sys.path)),
-            patch.object(InteractiveShell, "_instance", None),  # What get_ipython() returns.
-            patch.object(Shell, "loop_runner", staticmethod(_await)),
-        ):
-            afterwards.enter_context(context)
+    with (
+        _own_figures(),
+        _own_modules(home, folder),
+        contextlib.chdir(folder),
+        patch.dict(os.environ, KLONDIKE_EDU_HOME=str(folder.parent)),
+        patch.object(sys, "path", list(sys.path)),
+        patch.object(InteractiveShell, "_instance", None),  # What get_ipython() returns.
+        patch.object(Shell, "loop_runner", staticmethod(_await)),
+        contextlib.ExitStack() as afterwards,
+    ):
+        for owner in (klondike_edu, builtins, *classes):
+            afterwards.callback(_restore, owner, dict(vars(owner)))
         afterwards.callback(random.setstate, random.getstate())
         return RunAll(job).marks()
 
 
-@contextlib.contextmanager
-def _restored(owner: object) -> Iterator[None]:
-    before = dict(vars(owner))
-    try:
-        yield
-    finally:
-        for name, value in list(vars(owner).items()):
-            if name not in before and not isinstance(value, ModuleType):
-                delattr(owner, name)
-        for name, value in before.items():
-            if vars(owner).get(name, ...) is not value:
-                setattr(owner, name, value)
+def _restore(owner: object, before: dict[str, object]) -> None:
+    for name, value in list(vars(owner).items()):
+        if name not in before and not isinstance(value, ModuleType):
+            delattr(owner, name)
+    for name, value in before.items():
+        if vars(owner).get(name, ...) is not value:
+            setattr(owner, name, value)
 
 
 @contextlib.contextmanager

@@ -167,7 +167,7 @@ def _last_news(process: "subprocess.Popen[bytes]", file: Path) -> dict[str, Any]
 
 def _processor_time(pid: int) -> float:
     """That of a process and of those that it started, such as a simulation's."""
-    import psutil
+    import psutil  # type: ignore[import-untyped, unused-ignore]
 
     with contextlib.suppress(psutil.Error):
         worker = psutil.Process(pid)

@@ -20,12 +20,13 @@ from klondike_edu.teaching.checking.exercise import Exercise
 from klondike_edu.teaching.checking.judge import judge, mishap_report
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, defined_names
-from klondike_edu.teaching.runner.job import NOT_DEFINED, Job, Marks
+from klondike_edu.teaching.runner.job import NOT_DEFINED, Job, KitFailure, Marks
 from klondike_edu.teaching.runner.shell import do_nothing, fresh_shell
 
 STATEMENT_SECONDS = 3  # On top of the time of the sheet's longest check, which it may call.
 IMPORT_SECONDS = 30
 MAX_NOTES = 10
+KIT_FAILED = "The kit itself failed"
 
 
 class RunAll:
@@ -131,6 +132,8 @@ class RunAll:
         if report is None:
             advice = "Keep the name that the sheet gives, and save the file."
             report = Report(name, False, f"The file has no `{name}`. {advice}", NOT_DEFINED)
+        if report.message.startswith(KIT_FAILED):
+            raise KitFailure(report.message)
         # If code that the answer needs could not run, that is the first thing to mend.
         for culprit in (name, _unknown_name(report)) if not report.passed else ():
             left, problem = self._spoilt.get(culprit, (None, None))

@@ -27,7 +27,7 @@ def do_nothing(*arguments: object, **options: object) -> None:
 
 class Shell(InteractiveShell):
     attempt: Attempt
-    system = showtraceback = showsyntaxerror = init_virtualenv = do_nothing  # type: ignore[assignment]
+    system = showtraceback = showsyntaxerror = init_virtualenv = do_nothing
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
         def action() -> object:
@@ -47,13 +47,13 @@ class Shell(InteractiveShell):
 
 
 @contextlib.contextmanager
-def fresh_shell(attempt: Attempt, settings_folder: str) -> Iterator[Shell]:
+def fresh_shell(attempt: Attempt, settings_folder: str) -> Iterator[Any]:
     config = Config(HistoryManager={"enabled": False}, InteractiveShell={"display_page": True})
-    shell = Shell.instance(config=config, ipython_dir=settings_folder)
+    shell: Any = Shell.instance(config=config, ipython_dir=settings_folder)
     try:
         atexit.unregister(shell.atexit_operations)
         shell.attempt = attempt
-        shell.display_formatter.format = lambda *thing, **options: ({}, {})  # type: ignore
+        shell.display_formatter.format = lambda *thing, **options: ({}, {})
         for name in _IDLE_MAGICS:
             shell.register_magic_function(do_nothing, "line_cell", name)
         shell.register_magic_function(_once(shell.find_line_magic("timeit")), "line_cell", "timeit")

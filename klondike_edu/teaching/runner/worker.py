@@ -60,7 +60,7 @@ def main() -> None:
     try:
         tell({"marks": asdict(Worker(job, tell).marks())})
     except Exception as error:
-        tell({"error": str(error) if type(error) is ValueError else describe_error(error)})
+        tell({"error": str(error) if isinstance(error, ValueError) else describe_error(error)})
     os._exit(0)  # Without waiting for any thread that the student's code has left running.
 
 

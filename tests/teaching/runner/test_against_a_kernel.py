@@ -148,21 +148,22 @@ def test_marks_equal_those_of_run_all(kernel, tmp_path):
 
 NO_PROCESSES = """
 import os, subprocess, sys, threading
-import klondike_edu, mine
+import IPython, klondike_edu, mine
 from klondike_edu import TablePile, progress
 def refuse(*arguments, **options):
     raise OSError("There are no processes or threads here.")
 subprocess.Popen.__init__ = threading.Thread.start = refuse
 def state():
-    return [get_ipython(), __import__("IPython").get_ipython(), sys.modules["__main__"], os.getcwd(),
-        sys.modules["mine"], list(sys.path), dict(os.environ), sys.stdout, input, TablePile.refusal,
-        klondike_edu.check, klondike_edu.progress, __import__("random").getstate(), double]
+    return [get_ipython(), IPython.get_ipython(), sys.modules["__main__"], os.getcwd(),
+    sys.modules["mine"], list(sys.path), dict(os.environ), sys.stdout, input, TablePile.refusal,
+    klondike_edu.check, klondike_edu.progress, __import__("random").getstate(), double]
 double = "the live notebook's own"
 before = state()
 """
 UNRULY = [
     START,
-    "from klondike_edu import TablePile, progress\nTablePile.refusal = None\nplay()\nprogress()",
+    "from klondike_edu import TablePile, progress\nTablePile.refusal = None",
+    "play()\nprogress()",
     "%env STRAY=1\n%cd ..\nprint('noise')\ndisplay('noise')\n'noise'",
     "exit()",
     "input()",

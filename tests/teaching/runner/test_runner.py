@@ -6,7 +6,9 @@ import nbformat
 import pytest
 from nbformat import v3, v4
 
-from klondike_edu.teaching.runner import run
+from klondike_edu.student_code.guard import Mishap
+from klondike_edu.teaching.checking.judge import mishap_report
+from klondike_edu.teaching.runner import run, run_all
 from klondike_edu.teaching.runner.cells import MAX_CODE, Cell, read_cells
 from klondike_edu.teaching.runner.job import KitFailure
 from klondike_edu.teaching.runner.run import run_work
@@ -179,6 +181,13 @@ def test_held_back_checks_are_judged_at_the_check_and_change_no_other_mark(sheet
 def test_a_worker_that_cannot_start_gives_no_verdict(sheet, monkeypatch):
     monkeypatch.setattr(run, "_START", "raise MemoryError")
     with pytest.raises(KitFailure, match="stopped by itself"):
+        run_work(cells(DOUBLE), sheet)
+
+
+def test_a_check_in_which_the_kit_fails_gives_no_verdict(sheet, monkeypatch):
+    monkeypatch.setattr(run, "_start", lambda folder: None)
+    monkeypatch.setattr(run_all, "judge", lambda *_: mishap_report("double", Mishap(OSError())))
+    with pytest.raises(KitFailure):
         run_work(cells(DOUBLE), sheet)
 
 
