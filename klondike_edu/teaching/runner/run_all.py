@@ -16,14 +16,13 @@ import klondike_edu
 from klondike_edu.student_code.guard import Mishap, describe_error, guarded
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.check import check as real_check
-from klondike_edu.teaching.checking.exercise import Exercise
+from klondike_edu.teaching.checking.exercise import SECONDS, Exercise
 from klondike_edu.teaching.checking.judge import judge, mishap_report
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, defined_names
 from klondike_edu.teaching.runner.job import NOT_DEFINED, Job, KitFailure, Marks
 from klondike_edu.teaching.runner.shell import do_nothing, fresh_shell
 
-STATEMENT_SECONDS = 3  # On top of the time of the sheet's longest check, which it may call.
 IMPORT_SECONDS = 30
 MAX_NOTES = 10
 KIT_FAILED = "The kit itself failed"
@@ -36,7 +35,8 @@ class RunAll:
         self.job = job
         self._checks = [catalog.load(file) for file in job.checks]
         longest = max((e.seconds for file in self._checks for e in file.values()), default=0)
-        self._seconds = STATEMENT_SECONDS + (job.seconds or longest) * len(self._checks)
+        # A statement has time for a small simulation, on top of the checks that it may call.
+        self._seconds = 4 * (job.seconds or SECONDS) + (job.seconds or longest) * len(self._checks)
         self._names: dict[str, Any] = {}
         self._cell = Cell("", "")
         self._place = ""
