@@ -4,11 +4,11 @@ import atexit
 import contextlib
 import re
 from collections.abc import Callable, Iterator
-from functools import wraps
 from types import CodeType
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import needs_local_scope, no_var_expand
 from IPython.utils.text import SList
 from traitlets.config import Config
 
@@ -27,7 +27,7 @@ def do_nothing(*arguments: object, **options: object) -> None:
 
 class Shell(InteractiveShell):
     attempt: Attempt
-    system = showtraceback = showsyntaxerror = init_virtualenv = do_nothing
+    system = showtraceback = showsyntaxerror = init_virtualenv = init_completer = do_nothing
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
         def action() -> object:
@@ -56,15 +56,16 @@ def fresh_shell(attempt: Attempt, settings_folder: str) -> Iterator[Any]:
         shell.display_formatter.format = lambda *thing, **options: ({}, {})
         for name in _IDLE_MAGICS:
             shell.register_magic_function(do_nothing, "line_cell", name)
-        shell.register_magic_function(_once(shell.find_line_magic("timeit")), "line_cell", "timeit")
+        shell.register_magic_function(_time_once, "line_cell", "timeit")
         yield shell
     finally:
         Shell.clear_instance()
 
 
-def _once(timeit: Callable[..., object]) -> Callable[..., object]:
-    @wraps(timeit)
-    def once(line: str, *cell: str, **scope: object) -> object:
-        return timeit(re.sub(r"^(\s*-[nr] ?\d+)*", "-n1 -r1 ", line, count=1), *cell, **scope)
+@no_var_expand
+@needs_local_scope
+def _time_once(line: str, *cell: str, **scope: Any) -> object:
+    from IPython.core.magics.execution import ExecutionMagics  # Slow to load, and seldom needed.
 
-    return once
+    magics: Any = ExecutionMagics(Shell.instance())
+    return magics.timeit(re.sub(r"^(\s*-[nr] ?\d+)*", "-n1 -r1 ", line, count=1), *cell, **scope)
