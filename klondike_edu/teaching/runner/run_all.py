@@ -25,7 +25,6 @@ from klondike_edu.teaching.runner.shell import do_nothing, fresh_shell
 
 IMPORT_SECONDS = 30
 MAX_NOTES = 10
-KIT_FAILED = "The kit itself failed"
 
 
 class RunAll:
@@ -132,7 +131,7 @@ class RunAll:
         if report is None:
             advice = "Keep the name that the sheet gives, and save the file."
             report = Report(name, False, f"The file has no `{name}`. {advice}", NOT_DEFINED)
-        if report.message.startswith(KIT_FAILED):
+        if report.mistake == "broken checks":
             raise KitFailure(report.message)
         # If code that the answer needs could not run, that is the first thing to mend.
         for culprit in (name, _unknown_name(report)) if not report.passed else ():
