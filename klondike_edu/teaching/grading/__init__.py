@@ -1,1 +1,6 @@
-"""`klondike-edu grade`: from a download of submissions to grades, feedback and a summary."""
+"""Downloads in, marks and pages out. `command` leads each submission along one road.
+
+uploads > students > choice > marking > pages, spreadsheet and summary > out_folder
+"""
+
+import klondike_edu.teaching.runner  # noqa: F401  # Before nbformat, which it makes quick to load.
