@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 import time
-from collections import Counter
 from collections.abc import Callable
 from os import PathLike
 from typing import Self, cast
@@ -16,7 +15,7 @@ from klondike_edu.model.deck import Deck
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.piles import CardPile
-from klondike_edu.model.position import Position
+from klondike_edu.model.position import Position, check_start
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.turn import Turn
 from klondike_edu.model.values import BadValue
@@ -39,7 +38,8 @@ class Game:
         self, deal: int | Position | None = None, rules: Rules = Rules(), now: Now = time.monotonic
     ) -> None:
         if not isinstance(rules, Rules):
-            raise BadValue(f"rules must be a Rules object, like Rules(draw=3), not {rules!r}.")
+            example = "Rules(draw=3) or Rules(variant=FreeCell())"
+            raise BadValue(f"rules must be a Rules object, like {example}, not {rules!r}.")
         self.rules = rules
         self.clock = Clock(now)
         self.helped = False  # A game that the computer helped with stays out of the best scores.
@@ -59,7 +59,7 @@ class Game:
             deck = Deck(rules.jokers)
             deck.shuffle(self.start)
             rules.variant.deal(list(deck), layout)
-        self._check_cards()
+        check_start(layout, was_dealt=self.deal is not None)
         self.start_position = self.position()
 
     @classmethod
@@ -191,16 +191,6 @@ class Game:
     @property
     def redeals_left(self) -> int | None:
         return self.layout.redeals_left
-
-    def _check_cards(self) -> None:
-        for card, count in Counter(card for pile in self.piles for card in pile).items():
-            if count > 1:
-                raise BadValue(f"{card.code} appears {count} times, but a deck has only one.")
-            if card.is_joker and not self.rules.jokers:
-                raise BadValue(f"{card.code} is a joker, so this position needs jokers=2.")
-        for pile in (self.deck_pile, self.discard_pile):
-            if pile.cards and pile not in self.piles:
-                raise BadValue(f'{self.rules.variant} needs a place with the role "{pile.name}".')
 
     def _play(self, move: Move) -> None:
         reason = self.refusal(move)

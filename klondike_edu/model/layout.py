@@ -60,7 +60,10 @@ class Layout:
         if self.won:
             return "The game is already won."
         try:
-            return self.read_move(move).refusal(self)
+            move = self.read_move(move)
+            if not self.rules.variant.has_move(move, self):
+                return f'{self.rules.variant} has no move "{move}".'
+            return move.refusal(self)
         except IllegalMove as error:
             return str(error)
 

@@ -55,7 +55,7 @@ class Move(Value, ABC):
         raise IllegalMove(f'{text!r} is not a move. Try "draw", "AH hearts" or "QH table3".')
 
     def __str__(self) -> str:
-        return type(self).__name__.lower()
+        return " ".join([type(self).__name__.lower(), *map(str, vars(self).values())])
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class Draw(Move):
     """Turn cards from the deck pile onto the discard pile."""
 
     def refusal(self, game: Layout) -> str | None:
-        if Draw() not in game.rules.variant.other_moves(game):
-            return f"{game.rules.variant} has no draw."
+        if game.discard_pile not in game.piles:
+            return f'To draw, {game.rules.variant} needs a place with the role "discard".'
         return None if game.deck_pile.cards else "The deck pile is empty: there is nothing to draw."
 
     def piles(self, game: Layout) -> tuple[CardPile, CardPile]:
@@ -79,8 +79,6 @@ class Redeal(Move):
     """Turn the discard pile over to make a new deck pile."""
 
     def refusal(self, game: Layout) -> str | None:
-        if Redeal() not in game.rules.variant.other_moves(game):
-            return f"{game.rules.variant} has no redeal."
         if game.deck_pile.cards:
             return "The deck pile still has cards: draw them before you redeal."
         if not game.discard_pile.cards:

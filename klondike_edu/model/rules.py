@@ -12,7 +12,7 @@ from klondike_edu.model.piles import (
 )
 from klondike_edu.model.scoring import Scoring, TimedScoring
 from klondike_edu.model.values import BadValue
-from klondike_edu.model.variant import Klondike, Place, Variant
+from klondike_edu.model.variant import SETTINGS, Klondike, Place, Variant
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Rules:
             raise self._error("scoring", "a Scoring object, with brackets as in VegasScoring()")
         if not isinstance(self.variant, Variant):
             raise self._error("variant", "a Variant object, with brackets as in FreeCell()")
+        if not set(self.variant.settings) <= set(SETTINGS):
+            raise BadValue(f"{self.variant}.settings must be a tuple of names from {SETTINGS}.")
         if self.jokers and "jokers" not in self.variant.settings:
             raise self._error("jokers", f"0 in {self.variant}")
         check_pile_class("deck_pile", self.deck_pile, "draw", "refill")

@@ -18,6 +18,7 @@ class Turn:
     def do(self, game: Layout) -> None:
         face_down = self.source.face_down
         self.move.do(game)
+        game.rules.variant.after_move(game)
         self.turned_up = self.source in game.table_piles and self.source.face_down < face_down
 
     def undo(self) -> None:

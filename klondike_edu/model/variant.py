@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from klondike_edu.model.cards import Card, Run, Suit
-from klondike_edu.model.moves import Draw, Move, Redeal
+from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
 from klondike_edu.model.piles import (
     CardPile,
     DeckPile,
@@ -21,6 +21,8 @@ from klondike_edu.model.values import BadValue, Value
 
 if TYPE_CHECKING:
     from klondike_edu.model.layout import Layout
+
+SETTINGS = ("draw", "redeals", "jokers", "auto_flip")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Place:
 class Variant(Value, ABC):
     """One kind of solitaire. It only answers questions, so many games can share it."""
 
-    settings: tuple[str, ...] = ()  # Those of draw, redeals, jokers and auto_flip that it offers.
+    settings: tuple[str, ...] = ()  # Those of SETTINGS that a player may choose.
 
     @abstractmethod
     def places(self) -> list[Place]:
@@ -63,6 +65,12 @@ class Variant(Value, ABC):
         """Why this run can't move although both piles agree, or None if it can."""
         return None
 
+    def after_move(self, game: Layout) -> None:
+        """Whatever happens by itself after each move, such as filling a space."""
+
+    def has_move(self, move: Move, game: Layout) -> bool:
+        return isinstance(move, Transfer | Flip) or move in self.other_moves(game)
+
     def is_won(self, game: Layout) -> bool:
         others = [pile for pile in game.piles if pile not in game.suit_piles]
         return all(card.is_joker for pile in others for card in pile)
@@ -72,7 +80,7 @@ class Variant(Value, ABC):
 
 
 class Klondike(Variant):
-    settings = ("draw", "redeals", "jokers", "auto_flip")
+    settings = SETTINGS
 
     def places(self) -> list[Place]:
         return [
@@ -94,3 +102,6 @@ class Klondike(Variant):
 
     def other_moves(self, game: Layout) -> list[Move]:
         return [Draw(), Redeal()]
+
+    def has_move(self, move: Move, game: Layout) -> bool:
+        return True  # So that you can try out a move of your own.

@@ -52,12 +52,18 @@ class QuickGame(QuickLayout):
     _seen: View | None = None
     _made_from: list[object]  # For each pile of _seen, the attributes that the real one had.
 
+    @classmethod
+    def taking_over(cls, game: Layout) -> Self:
+        """On the very same piles, as they may know each other."""
+        return cls(game.rules, game.places, game.piles)
+
     def move(self, move: Move | str) -> Move:
         move = self.read_move(move)
         if (reason := self.refusal(move)) is not None:
             raise IllegalMove(reason)
         is_redeal = move.piles(self)[1] is self.deck_pile
         move.do(self)
+        self.rules.variant.after_move(self)
         self.redeals_used += is_redeal
         return move
 

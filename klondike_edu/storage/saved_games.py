@@ -14,7 +14,7 @@ from klondike_edu.model.game import Game, Now
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
-from klondike_edu.model.variant import Klondike, Variant
+from klondike_edu.model.variant import SETTINGS, Klondike, Variant
 from klondike_edu.storage.files import StorageError, read_document, write_document
 from klondike_edu.variants import FreeCell, Spiderette
 
@@ -35,7 +35,6 @@ VARIANTS: dict[str, Variant] = {
 }
 
 _KITS: dict[str, Mapping[str, object]] = {"scoring": SCORINGS, "variant": VARIANTS}
-_SETTINGS = ("draw", "redeals", "jokers", "auto_flip")
 _PILES = ("deck_pile", "discard_pile", "suit_pile", "table_pile")
 
 
@@ -55,7 +54,7 @@ def own_classes(rules: Rules) -> dict[str, str]:
 def describe_rules(rules: Rules) -> dict[str, Any]:
     """The rules as plain data. A scoring or variant that is not the kit's is None."""
     named = {setting: _kit_name(rules, setting) for setting in _KITS}
-    return {name: getattr(rules, name) for name in _SETTINGS} | named
+    return {name: getattr(rules, name) for name in SETTINGS} | named
 
 
 def save_game(game: Game, path: str | PathLike[str]) -> None:
@@ -108,7 +107,7 @@ def play_again(
     game.clock.reset(seconds)  # Already, because observers hear of each move.
     for number, move in enumerate([*moves, *undone], start=1):
         try:
-            game.move(move if isinstance(move, Move) else str(move)[:40])
+            game.move(move if isinstance(move, Move) else str(move)[:200])
         except IllegalMove as error:
             raise ValueError(f"Move {number}, {str(move)[:40]!r}, is illegal: {error}") from error
     for _ in undone:
@@ -166,7 +165,7 @@ def _rules(document: dict[str, Any], given: Rules | None) -> Rules:
         raise ValueError(
             f"It was played on your own classes. Use Game.load(path, rules=Rules({wanted}))."
         )
-    settings = {name: _field(saved, name, int, bool, type(None)) for name in _SETTINGS}
+    settings = {name: _field(saved, name, int, bool, type(None)) for name in SETTINGS}
     if document["version"] == 1:
         saved = saved | {"variant": "klondike"}
     for setting, kits in _KITS.items():

@@ -107,8 +107,7 @@ class Reserve(CardPile):
 
     def take(self, count):
         taken = super().take(count)
-        if self.cards:
-            self.add(super().take(1))  # A card that is added lies face up.
+        self.turn_up()
         return taken
 
 
@@ -131,10 +130,18 @@ class CanfieldPile(TablePile):
         return None
 
 
-class Canfield(Variant):
-    """Suit piles start from the dealt rank and wrap round. Play it with `draw=3`."""
+class DrawThree(Draw):
+    def do(self, game):
+        game.discard_pile.add(game.deck_pile.draw(3))
 
-    settings = ("draw", "redeals")
+    def __str__(self):
+        return "draw"
+
+
+class Canfield(Variant):
+    """Suit piles start from the dealt rank and wrap round."""
+
+    settings = ("redeals",)
 
     def places(self):
         return [
@@ -158,7 +165,12 @@ class Canfield(Variant):
         game.deck_pile.turn_down()
 
     def other_moves(self, game):
-        return [Draw(), Redeal()]
+        return [DrawThree(), Redeal()]
+
+    def after_move(self, game):
+        for pile in game.table_piles:
+            if not pile.cards and game.pile("reserve").cards:
+                pile.add(game.pile("reserve").take(1))
 
     def refusal(self, run, source, target, game):
         if target.cards:
@@ -167,8 +179,6 @@ class Canfield(Variant):
             for pile in game.suit_piles:
                 if pile.cards and pile.cards[0].rank != run[0].rank:
                     return f"A suit pile starts with the rank of {pile.cards[0]}."
-        elif game.pile("reserve").cards and source.name != "reserve":
-            return "A space is filled from the reserve."
         return None
 
 

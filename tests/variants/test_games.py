@@ -1,20 +1,21 @@
 """What a student's variant needs of the kit, beyond the properties that every game has."""
 
-import contextlib
-
 import pytest
 
-from klondike_edu import Draw, Game, Move, Rules
+from klondike_edu import Draw, Game, Move, RandomPlayer, Rules, SmartPlayer, simulate
 from klondike_edu.variants import Spiderette
 from tests.variants.games import Canfield, Golf, Pyramid, Remove
 
 
 def test_canfield_suit_piles_start_from_the_dealt_rank_and_wrap_round():
-    game = Game.from_position("clubs: QC\nreserve: [QH AC KC] AH", Rules(variant=Canfield()))
+    game = Game.from_position(
+        "clubs: QC\nreserve: [QH AC KC] AH\ntable1: 2S\ntable2: 9S\ntable3: 9C\ntable4: 9D",
+        Rules(variant=Canfield()),
+    )
     assert "starts with the rank of Q♣" in game.refusal("AH hearts")
     for move in ("AH table1", "KC clubs", "AC clubs", "QH hearts"):
         game.move(move)
-    assert game.position() == "clubs: QC KC AC\nhearts: QH\ntable1: AH"
+    assert game.position().startswith("clubs: QC KC AC\nhearts: QH\ntable1: 2S AH")
 
 
 def test_canfield_draws_three_with_no_setting():
@@ -57,17 +58,42 @@ def test_moves_that_are_written_alike_never_load_as_another_game(tmp_path):
         def other_moves(self, game):
             return [Unwritten("spot32"), Unwritten("spot33")]
 
-    with contextlib.suppress(ValueError):  # Saying so at any step will do.
-        game = Game(1, Rules(variant=Mine()))
-        game.move(Unwritten("spot33"))
-        game.save(tmp_path / "game.json")
-        assert Game.load(tmp_path / "game.json", game.rules).position() == game.position()
-
-
-def test_a_move_that_was_allowed_can_be_loaded(tmp_path):
-    game = Game.from_position("spot30: 6H\nspot31: 7C", Rules(variant=Pyramid()))
-    unlisted = Remove("spot31", "spot30")  # other_moves has this pair the other way round.
-    if game.refusal(unlisted) is None:
-        game.move(unlisted)
+    game = Game(1, Rules(variant=Mine()))
+    game.move(Unwritten("spot33"))
     game.save(tmp_path / "game.json")
     assert Game.load(tmp_path / "game.json", game.rules).position() == game.position()
+
+
+def test_a_move_that_the_variant_does_not_list_is_refused():
+    game = Game.from_position("spot30: 6H\nspot31: 7C", Rules(variant=Pyramid()))
+    assert game.refusal(Remove("spot30", "spot31")) is None
+    assert "has no move" in game.refusal(Remove("spot31", "spot30"))
+
+
+@pytest.mark.parametrize(
+    ("slip", "way_out"),
+    [
+        ({"other_moves": lambda self, game: [Draw]}, r"like \[Draw\(\)\]"),
+        ({"other_moves": lambda self, game: None}, r"like \[Draw\(\)\]"),
+        ({"deal": lambda self, cards, game: None}, "put down no cards"),
+        ({"deal": lambda self, cards, game: game.discard_pile.add(cards)}, 'role "discard"'),
+        ({"places": lambda self: None}, "list of Place"),
+        ({"places": lambda self: Spiderette().places() * 2}, "one name"),
+        ({"settings": ("redeal",)}, "redeals"),
+    ],
+)
+def test_a_slip_in_a_variant_is_named_as_the_game_starts(slip, way_out):
+    with pytest.raises(ValueError, match=way_out):
+        Game(1, Rules(variant=type("Mine", (Spiderette,), slip)()))
+
+
+@pytest.mark.parametrize("variant", [Spiderette(), Golf(), Canfield(), Pyramid()])
+def test_simulate_plays_any_variant(variant):
+    results = simulate(RandomPlayer(), deals=[1, 2], rules=Rules(variant=variant))
+    assert not results.problems
+    assert all(record.moves for record in results.records)
+
+
+def test_simulate_says_once_that_a_player_knows_only_klondike():
+    with pytest.raises(ValueError, match="SmartPlayer knows only Klondike, and this game is Golf"):
+        simulate(SmartPlayer(), deals=[1, 2], rules=Rules(variant=Golf()))

@@ -14,6 +14,7 @@ from klondike_edu.display.board.safety import SafetyNet, explain
 from klondike_edu.display.board.show import Line, Show
 from klondike_edu.model.game import Game
 from klondike_edu.model.rules import Rules
+from klondike_edu.model.variant import SETTINGS
 from klondike_edu.storage.saved_games import own_classes
 from klondike_edu.student_code.guard import Mishap, Printed
 
@@ -70,8 +71,11 @@ class Session:
     @property
     def next_rules(self) -> Rules:
         rules = self.keeper.game.rules
-        has_jokers = "jokers" in self.chosen.get("variant", rules.variant).settings
-        return replace(rules, **self.chosen | ({} if has_jokers else {"jokers": 0}))
+        variant = self.chosen.get("variant", rules.variant)
+        # What was chosen for one variant may mean nothing in the next.
+        unchosen = rules if variant == rules.variant else Rules()
+        fixed = {name: getattr(unchosen, name) for name in SETTINGS if name not in variant.settings}
+        return replace(rules, **self.chosen | fixed)
 
     @property
     def replaying(self) -> bool:

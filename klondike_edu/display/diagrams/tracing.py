@@ -18,9 +18,9 @@ MAX_RECORDED = 1000
 MAX_DEPTH = 12
 # The kit's look-ups and housekeeping. Of what happens inside them, only students' code is shown.
 CHORES = {"pile", "pile_of", "piles", "copy", "as_seen", "parse", "position", "_changed"}
-CHORES |= {"piles_with_role", "read_move", "other_moves", "is_won", "is_one_below"}
+CHORES |= {"piles_with_role", "read_move", "other_moves", "is_won", "has_move", "is_one_below"}
 # These only pass the question on, or have no objection.
-RELAYS = {"Game.refusal", "Layout.refusal", "Variant.refusal"}
+RELAYS = {"Game.refusal", "Layout.refusal", "Variant.refusal", "Variant.after_move"}
 
 _thread = threading.local()
 

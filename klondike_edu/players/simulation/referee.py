@@ -2,13 +2,15 @@
 
 import random
 import time
+from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.rules import Rules
-from klondike_edu.players.player import Player
+from klondike_edu.players.player import OnlyKlondike, Player
+from klondike_edu.players.quick import QuickGame
 from klondike_edu.players.simulation.parcel import Parcel
 from klondike_edu.student_code.guard import Line, Mishap, guarded
 
@@ -39,7 +41,8 @@ class Referee:
     def __init__(self, player: Player, deal: int, rules: Rules) -> None:
         self.player, self.deal, self.rules = player, deal, rules
         self.line: Line | None = None  # Where the student's code failed.
-        self._game: Game | None = None
+        self._game: QuickGame | None = None
+        self._last_moves: deque[Move] = deque(maxlen=4)
         self._moves = self._returns = self._laps = 0
         self._marked_cards: object = None
         self._marked_memory: object = None
@@ -53,6 +56,8 @@ class Referee:
                 stretch = self._play_a_stretch
                 record = guarded(stretch, seconds + _STRETCH) if seconds else stretch()
         except Mishap as mishap:
+            if isinstance(mishap.error, OnlyKlondike):
+                raise mishap.error from None
             if mishap.kind == "kit":
                 raise RuntimeError(mishap.summary) from None
             self.line = mishap.line
@@ -61,13 +66,13 @@ class Referee:
 
     def _play_a_stretch(self) -> Record | None:
         end = time.monotonic() + _STRETCH
-        self._game = self._game or Game(self.deal, self.rules, now=lambda: 0.0)
+        self._game = self._game or QuickGame.taking_over(Game(self.deal, self.rules).layout)
         record = None
         while record is None and time.monotonic() < end:
             record = self._play_one_move(self._game)
         return record
 
-    def _play_one_move(self, game: Game) -> Record | None:
+    def _play_one_move(self, game: QuickGame) -> Record | None:
         if game.won:
             return self._record("won")
         move: object = self.player.choose(game.view())
@@ -79,16 +84,16 @@ class Referee:
         if self._moves == MAX_MOVES and not self._returns:
             return self._record("too long", f"The game was not over after {MAX_MOVES:,} moves.")
         if self._moves == MAX_MOVES or self._is_in_circles(game):
-            last = ", ".join(map(str, game.history[-4:]))
+            last = ", ".join(map(str, self._last_moves))
             return self._record("circles", f"The player went round in circles: {last}, ...")
         try:
-            game.move(move)
+            self._last_moves.append(game.move(move))
         except IllegalMove as error:
             return self._record("illegal move", f'"{move!s:.80}" is illegal: {error!s:.300}')
         self._moves += 1
         return None
 
-    def _is_in_circles(self, game: Game) -> bool:
+    def _is_in_circles(self, game: QuickGame) -> bool:
         """Mark the position now and then, and see whether it keeps coming back.
 
         The player's memory has to come back too: one that counts its draws will stop by itself.

@@ -14,6 +14,7 @@ from itertools import chain, islice
 
 from klondike_edu.model.deck import LAST_DEAL
 from klondike_edu.model.rules import Rules
+from klondike_edu.model.values import BadValue
 from klondike_edu.players.player import Player
 from klondike_edu.players.simulation.parcel import Parcel
 from klondike_edu.players.simulation.progress_bar import progress_bar
@@ -45,7 +46,7 @@ def simulate(
     try:
         parcel = Parcel((player, rules))
     except Exception as error:
-        raise ValueError(
+        raise BadValue(
             f"{name} can't be copied for each game ({error}). Does it use a board, an open file "
             "or a generator? Let it use only the view and plain values."
         ) from None
@@ -73,7 +74,7 @@ def simulate(
                 except TimeoutError:
                     play_the_rest(seconds, patience=math.inf)
     except BrokenExecutor:
-        raise ValueError(
+        raise BadValue(
             f"Python itself stopped while {name} played deal {numbers[len(records)]} or one soon "
             "after it. Does the player fill up the memory?"
         ) from None
@@ -103,26 +104,26 @@ def _with_line(record: Record, line: Line | None) -> Record:
 
 def _check(player: object, rules: object, cores: object, seconds: object) -> None:
     if isinstance(player, type):
-        raise ValueError(f"simulate needs a player, not a class. Add brackets: {player.__name__}()")
+        raise BadValue(f"simulate needs a player, not a class. Add brackets: {player.__name__}()")
     if not callable(getattr(player, "choose", None)):
-        raise ValueError(f"A player needs a method choose(self, view), and {player!r} has none.")
+        raise BadValue(f"A player needs a method choose(self, view), and {player!r} has none.")
     if not isinstance(rules, Rules):
-        raise ValueError(f"rules must be a Rules object, like Rules(draw=3), not {rules!r}.")
+        raise BadValue(f"rules must be a Rules object, like Rules(draw=3), not {rules!r}.")
     if cores is not None and (type(cores) is not int or cores < 1):
-        raise ValueError(f"cores must be a whole number from 1 up, or None for all, not {cores!r}.")
+        raise BadValue(f"cores must be a whole number from 1 up, or None for all, not {cores!r}.")
     if not isinstance(seconds, int | float) or not 0 < seconds <= 3600:
-        raise ValueError(f"seconds must be a number above 0 and at most 3600, not {seconds!r}.")
+        raise BadValue(f"seconds must be a number above 0 and at most 3600, not {seconds!r}.")
 
 
 def _deal_numbers(deals: Iterable[int]) -> list[int]:
     if not isinstance(deals, Iterable):
-        raise ValueError(f"deals must be deal numbers, like range(1, 101) or [7], not {deals!r}.")
+        raise BadValue(f"deals must be deal numbers, like range(1, 101) or [7], not {deals!r}.")
     numbers = list(islice(deals, MAX_DEALS + 1))
     if not 1 <= len(numbers) <= MAX_DEALS:
-        raise ValueError(f"deals must hold from 1 to {MAX_DEALS:,} numbers, like range(1, 101).")
+        raise BadValue(f"deals must hold from 1 to {MAX_DEALS:,} numbers, like range(1, 101).")
     for number in numbers:
         if type(number) is not int or not 1 <= number <= LAST_DEAL:
-            raise ValueError(
+            raise BadValue(
                 f"A deal is a whole number from 1 to {LAST_DEAL:,}, not {number!r}. "
                 "For the first hundred, write range(1, 101)."
             )
