@@ -132,9 +132,8 @@ def layout_picture(layout: Layout) -> str:
         cards, caption, down = as_seen(pile), place.name, place.role == "table"
         if not down:
             cards = cards[-min(layout.rules.draw, 3) :] if place.role == "discard" else cards[-1:]
-        if place.role in ("deck", "discard") or (
-            len(pile) > 1 and not down and place.role != "suit"
-        ):
+        is_counted = place.role not in ("suit", "table") and len(pile) > 1
+        if place.role in ("deck", "discard") or is_counted:
             caption += f" ({len(pile.cards)})"
         spread = fan(cards, CASCADE if down else FAN, down) if cards else slot(pile, PAPER)
         drawing += at(place.column * step, top, spread)

@@ -67,7 +67,7 @@ class Layout:
         except IllegalMove as error:
             return str(error)
 
-    def read_move(self, move: Move | str) -> Move:
+    def read_move(self, move: Any) -> Move:
         """The move that was meant, whether it is given as an object, as text or as a class."""
         if isinstance(move, Move):
             return move

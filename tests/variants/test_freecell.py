@@ -105,8 +105,8 @@ def test_suit_piles_build_up_and_nothing_leaves_them():
 
 def test_there_is_no_draw_or_redeal():
     game = Game(1, RULES)
-    assert game.refusal("draw") == "FreeCell has no draw."
-    assert game.refusal("redeal") == "FreeCell has no redeal."
+    assert game.refusal("draw") == 'FreeCell has no move "draw".'
+    assert game.refusal("redeal") == 'FreeCell has no move "redeal".'
 
 
 def test_deal_1_is_won():

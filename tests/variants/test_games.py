@@ -8,8 +8,9 @@ from tests.variants.games import Canfield, Golf, Pyramid, Remove
 
 
 def test_canfield_suit_piles_start_from_the_dealt_rank_and_wrap_round():
+    text = "clubs: QC\nreserve: [QH AC KC] AH\ntable1: 2S\ntable2: 9S\ntable3: 9C\ntable4: 9D"
     game = Game.from_position(
-        "clubs: QC\nreserve: [QH AC KC] AH\ntable1: 2S\ntable2: 9S\ntable3: 9C\ntable4: 9D",
+        text,
         Rules(variant=Canfield()),
     )
     assert "starts with the rank of Q♣" in game.refusal("AH hearts")

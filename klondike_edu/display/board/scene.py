@@ -27,7 +27,7 @@ def describe(game: Game, ask_piles: bool = True) -> Data:
         "paused": game.paused,
         "won": game.won,
         "redeals": game.redeals_left,
-        "canRedeal": ask_piles and bool(move := deck_move(game)) and not move.refusal(game.layout),
+        "canRedeal": ask_piles and _can_click_deck(game),
         "fan": min(game.rules.draw, MOST_FANNED),
     }
 
@@ -52,6 +52,11 @@ def highlight(move: Move, game: Game) -> Data:
     piles = move.piles(game.layout)
     pile = game.deck_pile if game.deck_pile in piles else piles[0]
     return {"card": None, "pile": pile.name}
+
+
+def _can_click_deck(game: Game) -> bool:
+    move = deck_move(game)
+    return move is not None and move.refusal(game.layout) is None
 
 
 def _describe(pile: CardPile, ask_pile: bool) -> Data:

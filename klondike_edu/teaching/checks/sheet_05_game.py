@@ -233,10 +233,10 @@ def _step_mini(trial: Trial, model: Game, step: str) -> None:
         target.add(source.take(1))
         _compare_mini(trial, model, f"{target.top} should have moved to {target.name}.")
     elif model.deck_pile.cards:
-        Move.parse("draw").do(model)
+        Move.parse("draw").do(model.layout)
         _compare_mini(trial, model, "A draw turns one card from the deck pile to the discard pile.")
     else:
-        Move.parse("redeal").do(model)
+        Move.parse("redeal").do(model.layout)
         _compare_mini(trial, model, "With an empty deck pile, `draw` redeals, and does no more.")
 
 

@@ -291,7 +291,7 @@ def card_of(move: Move | None) -> Card | None:
 
 
 def goes_home(move: Move, game: Game) -> bool:
-    return move.piles(game)[1] in game.suit_piles
+    return move.piles(game.layout)[1] in game.suit_piles
 
 
 def in_play(game: Game) -> object:
@@ -299,7 +299,7 @@ def in_play(game: Game) -> object:
 
 
 def why_shuttle(move: Move, game: Game) -> str | None:
-    card, (source, target) = card_of(move), move.piles(game)
+    card, (source, target) = card_of(move), move.piles(game.layout)
     if target not in game.table_piles or source is game.discard_pile:
         return None
     if source in game.suit_piles:
