@@ -18,7 +18,8 @@ def origin(file: str) -> str:
     path = Path(file)
     if path.is_relative_to(KIT):
         return path.relative_to(KIT).parts[0]
-    installed = "site-packages" in path.parts or any(map(path.is_relative_to, _LIBRARIES))
+    in_packages = {"site-packages", "dist-packages"} & set(path.parts)
+    installed = in_packages or any(map(path.is_relative_to, _LIBRARIES))
     # "<string>" is where the methods that @dataclass writes claim to come from.
     return "library" if installed or file.startswith(("<frozen", "<string>")) else "student"
 

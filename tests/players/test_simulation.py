@@ -10,7 +10,7 @@ import joblib
 import pytest
 
 from klondike_edu import Draw, Game, GreedyPlayer, Player, Redeal, Rules, TablePile, simulate
-from klondike_edu.players.simulation import workers
+from klondike_edu.players.simulation import parcel, workers
 from klondike_edu.players.simulation.referee import Record
 from klondike_edu.players.simulation.results import Results
 
@@ -87,6 +87,14 @@ def test_with_no_threads_the_results_are_the_same_and_the_class_is_left_alone(li
     like_a_browser()
     assert [simulate(player, range(1, 6)) for player in players] == in_workers
     assert (random.getstate(), vars(Tiring)) == before
+
+
+def test_cloudpickle_is_never_taken_for_the_students_code(monkeypatch):
+    class Mine(GreedyPlayer):
+        pass
+
+    monkeypatch.setattr(parcel, "module_origin", lambda name: "student" * ("pickle" in name))
+    assert parcel.Parcel(Mine()).modules == set()
 
 
 def test_a_player_may_cache_what_it_works_out():

@@ -40,6 +40,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, type | FunctionType):
             names = {part.__module__ for part in getattr(thing, "__mro__", [thing])}
+            names -= {cloudpickle.dumps.__module__}  # Wherever it lies, it can't pack itself.
             self.modules |= {name for name in names if module_origin(str(name)) == "student"}
         if isinstance(thing, CodeType):  # With the name of its cell, for an error to quote.
             return marshal.loads, (marshal.dumps(thing),)
