@@ -15,7 +15,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from klondike_edu import Game
 from klondike_edu.display.board import gestures
-from klondike_edu.display.board.keeper import save_all
 from klondike_edu.display.board.session import Session
 from tests.browser.lab import Notebook, Server, chromium
 from tests.browser.seat import Seat
@@ -107,7 +106,6 @@ def in_python():
             laps.append(time.perf_counter() - start)
         assert game.move_count == moves + 200
         print(f"  from move {moves:<10,} {statistics.median(laps) * 1000:.2f} ms")
-    save_all()
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ Each sheet gets a new process, so its first check pays for loading, as it does i
 
 import contextlib
 import io
+import re
 import subprocess
 import sys
 import time
@@ -13,7 +14,6 @@ from pathlib import Path
 from klondike_edu import check
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.runner.cells import read_cells
-from klondike_edu.teaching.runner.statements import needed_for, split
 
 SOLUTIONS = Path(__file__).parents[1] / "exercises" / "solutions"
 TARGET = 0.3
@@ -29,12 +29,12 @@ def timed(answer):
 
 def time_sheet(solution):
     exercises = catalog.exercise_names(solution)
-    statements = split(read_cells(solution))
     names = {"__name__": "__main__"}
-    needed = needed_for(exercises, statements)
-    for index, statement in enumerate(statements):
-        if index in needed or statement.is_import:
-            exec(statement.code, names)
+    shows = re.compile(r"\b(check|play|simulate|progress|run_tests|show|display)\(")
+    for cell in read_cells(solution):
+        if "SOLUTION" in cell.source or not shows.search(cell.source):
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(cell.source, names)
     for name in exercises:
         report, seconds, cpu = timed(names[name])
         assert report.passed, report.text

@@ -49,7 +49,7 @@ def plot_results(results: Sequence[Results], labels: Sequence[str] | None = None
     rates, progress = figure.subplots(1, 2, width_ratios=(3, 2))
     for row, one in enumerate(results):
         _draw_win_rate(rates, row, one, COLORS[row % len(COLORS)])
-        _draw_progress(progress, one, COLORS[row % len(COLORS)])
+        _draw_progress(progress, row, one, COLORS[row % len(COLORS)])
     names = [textwrap.fill(str(label), 26) for label in labels]
     rates.set_yticks(range(len(results)), names, parse_math=False)
     rates.set(xlim=(0, 1), ylim=(len(results) - 0.4, -0.6), xlabel="Games won, with 95% interval")
@@ -70,7 +70,8 @@ def _draw_win_rate(axes: Axes, row: int, results: Results, color: str) -> None:
     axes.text(high + 0.02, row, f"{rate:.1%}", verticalalignment="center")
 
 
-def _draw_progress(axes: Axes, results: Results, color: str) -> None:
+def _draw_progress(axes: Axes, row: int, results: Results, color: str) -> None:
     reached = [record.suit_cards for record in results.records]
     shares = [sum(cards >= goal for cards in reached) / len(reached) for goal in range(53)]
-    axes.plot(range(53), shares, color=color, linewidth=2)
+    # Each curve has dashes of its own, so that one lying under another shows through.
+    axes.plot(range(53), shares, color=color, linewidth=2.5, dashes=(4 / row, 1.5) if row else ())

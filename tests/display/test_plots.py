@@ -38,3 +38,9 @@ def test_without_matplotlib_a_plot_says_so(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert HALF.plot() is None
     assert "matplotlib is not installed" in capsys.readouterr().out
+
+
+def test_a_curve_that_lies_under_another_shows_through():
+    same = Results("A", Rules(), (Record(1, "won", 100, 52),))
+    curves = same.plot(same, same).axes[1].lines
+    assert [curve.is_dashed() for curve in curves] == [False, True, True]

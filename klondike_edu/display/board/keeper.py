@@ -112,9 +112,5 @@ def count_win(game: Game) -> str:
     return f"Your best score under these rules is {scores[0].score:,}." if scores else ""
 
 
-def save_all() -> None:
-    """Nothing to do: each board saves its own game. benchmarks/board.py still calls this."""
-
-
 def _progress(game: Game) -> object:
     return game.deal, game.rules, game.history, game.undone, game.paused, game.helped

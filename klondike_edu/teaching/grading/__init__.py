@@ -2,5 +2,3 @@
 
 uploads > students > choice > marking > pages, spreadsheet and summary > out_folder
 """
-
-import klondike_edu.teaching.runner  # noqa: F401  # Before nbformat, which it makes quick to load.

@@ -3,8 +3,3 @@
 cells reads a file. run sets up a folder, and has run_all run the cells in a shell: in a worker
 process, or in_place where there are no processes.
 """
-
-import sys
-
-# nbformat loads jsonschema, which does without this optional parser. It takes seconds to load.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -2,22 +2,17 @@
 
 import contextlib
 import json
-import linecache
 import os
 import pickle
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from klondike_edu.student_code.guard import Mishap, describe_error, guarded
-from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.checking.judge import ENDLESS, judge
+from klondike_edu.student_code.guard import describe_error
+from klondike_edu.teaching.checking.judge import ENDLESS
 from klondike_edu.teaching.feedback.report import Report
-from klondike_edu.teaching.runner.cells import defined_names
 from klondike_edu.teaching.runner.job import Job
 from klondike_edu.teaching.runner.run_all import RunAll
 
@@ -78,16 +73,3 @@ def _set_limits(memory: int) -> None:
     for kind, limit in limits.items():
         with contextlib.suppress(ValueError, OSError):  # macOS refuses some of them.
             resource.setrlimit(kind, (limit, limit))
-
-
-def work(job: dict[str, Any], names: dict[str, Any]) -> list[dict[str, Any]]:
-    """One answer's verdict without the sheet's demonstrations, for the tests of the checks."""
-    [name] = job["names"]
-    for label, source in job["cells"]:
-        is_demonstration = re.search(r"\b(check|play|simulate|progress|run_tests|show)\(", source)
-        if label == "the answer" or name in defined_names(source) or not is_demonstration:
-            linecache.cache[f"<{label}>"] = (len(source), None, source.splitlines(True), label)
-            with contextlib.suppress(Mishap):
-                guarded(partial(exec, compile(source, f"<{label}>", "exec"), names), 30)
-    exercise = catalog.load(job["checks"][0])[name]
-    return [{"report": asdict(judge(exercise, names[name], job["seconds"]))}]

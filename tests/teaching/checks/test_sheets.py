@@ -1,24 +1,26 @@
 """What holds for every sheet of the course. answers/ has each sheet's wrong and right answers."""
 
+import contextlib
 import json
+import linecache
 import re
 import runpy
 import shutil
 import subprocess
 import sys
 import textwrap
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
 import klondike_edu
+from klondike_edu.student_code.guard import Mishap, guarded
 from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.feedback.report import Report
+from klondike_edu.teaching.checking.judge import judge
 from klondike_edu.teaching.publishing.make_sheet import stamped
 from klondike_edu.teaching.publishing.sheet_text import sheet_text
-from klondike_edu.teaching.runner.cells import Cell, read_cells
-from klondike_edu.teaching.runner.worker import work
+from klondike_edu.teaching.runner.cells import Cell, defined_names, read_cells
 
 EXERCISES = Path(__file__).parents[3] / "exercises"
 SHEETS = sorted(path.stem for path in (EXERCISES / "solutions").glob("*.ipynb"))
@@ -52,12 +54,15 @@ def each_exercise():
 
 
 def verdict(sheet, name, cells, seconds=30):
-    """The runner's verdict, reached in this process, which is quicker than starting another."""
-    checks = [catalog.checks_file(solution(sheet))]
-    job = {"checks": checks, "cells": cells, "names": [name], "failed": {}, "seconds": seconds}
-    events = list(work(job, {"__name__": "__main__"}))
-    assert not [event for event in events if "note" in event or "failed" in event]
-    return Report(**events[-1]["report"])
+    """The check's verdict, without the sheet's demonstrations, which take long."""
+    made = {"__name__": "__main__"}
+    for label, source in cells:
+        shows = re.search(r"\b(check|play|simulate|progress|run_tests|show|display)\(", source)
+        if label == "the answer" or name in defined_names(source) or not shows:
+            linecache.cache[f"<{label}>"] = (len(source), None, source.splitlines(True), label)
+            with contextlib.suppress(Mishap):
+                guarded(partial(exec, compile(source, f"<{label}>", "exec"), made), 30)
+    return judge(catalog.load(catalog.checks_file(solution(sheet)))[name], made[name], seconds)
 
 
 def with_answer(sheet, name, answer):
