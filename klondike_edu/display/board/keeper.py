@@ -123,10 +123,6 @@ def count_win(game: Game) -> str:
     return f"Your best score under these rules is {scores[0].score:,}." if scores else ""
 
 
-def save_all() -> None:
-    """Nothing to do: each board saves its own game. benchmarks/board.py still calls this."""
-
-
 def _copy_of(game: Game) -> Game:
     copy = another(game, game.start, game.rules)
     copy.helped = game.helped
