@@ -46,13 +46,21 @@ def names_in(file: Path) -> list[str]:
     return [name.decode(errors="replace") for name in _DECLARATION.findall(file.read_bytes())]
 
 
-def files_by_name(folder: Path) -> dict[str, Path]:
-    """Every exercise that a notebook in this folder can check. An instructor's come first."""
-    found: dict[str, Path] = {}
-    for file in files_near(folder):
+def files_by_name(folder: Path) -> dict[str, list[Path]]:
+    """Every exercise that a notebook in this folder can check, and the files that have it."""
+    found: dict[str, list[Path]] = {}
+    for file in dict.fromkeys(files_near(folder)):
         for name in names_in(file):
-            found.setdefault(name, file)
+            found.setdefault(name, []).append(file)
     return found
+
+
+def sheet_name(file: Path) -> str:
+    return (
+        file.stem.removeprefix("sheet_")
+        if file.parent == KIT_CHECKS
+        else file.stem.removesuffix("_checks")
+    )
 
 
 def load(file: Path) -> dict[str, Exercise]:

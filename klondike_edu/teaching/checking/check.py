@@ -12,18 +12,18 @@ from klondike_edu.teaching.checking.judge import judge
 from klondike_edu.teaching.feedback.report import Report
 
 
-def check(answer: Any = None, *, hints: int = 0) -> Report:
+def check(answer: Any = None, *, hints: int = 0, sheet: str = "") -> Report:
     """Try out your answer to an exercise, and say what to look at if it isn't right yet.
 
     Give the class or function itself, as in check(SameColorPile). The result has `.passed`.
-    `hints` is how many hints to show already open.
+    `hints` is how many hints to show already open. `sheet` is for a name that two sheets have.
     """
-    report = _Shown(**vars(_examine(answer, sys._getframe(1).f_globals)))
+    report = _Shown(**vars(_examine(answer, sys._getframe(1).f_globals, str(sheet))))
     report.show(hints if type(hints) is int else 0)
     return report
 
 
-def _examine(answer: Any, callers_names: Mapping[str, Any]) -> Report:
+def _examine(answer: Any, callers_names: Mapping[str, Any], sheet: str) -> Report:
     files = catalog.files_by_name(Path.cwd())
     own_name = getattr(answer, "__name__", None) if callable(answer) else None
     aliases = [
@@ -31,8 +31,13 @@ def _examine(answer: Any, callers_names: Mapping[str, Any]) -> Report:
     ]
     for name in (own_name, *aliases, type(answer).__name__):
         if isinstance(name, str) and name in files:
+            likeliest = _likeliest(files[name], callers_names, sheet)
+            if len(sheets := list(dict.fromkeys(map(catalog.sheet_name, likeliest)))) > 1:
+                message = f"The sheets {' and '.join(sheets)} each have a `{name}`. Say which is"
+                message += f' yours, as in `check({name}, sheet="{sheets[0]}")`.'
+                return Report(name, False, message, "which sheet")
             try:
-                exercise = catalog.load(files[name])[name]
+                exercise = catalog.load(likeliest[0])[name]
             except ValueError as error:
                 return Report(name, False, f"{error} Tell your instructor.", "broken checks")
             return judge(exercise, answer)
@@ -54,6 +59,19 @@ def _examine(answer: Any, callers_names: Mapping[str, Any]) -> Report:
             "checks has to be in the same folder."
         )
     return Report(own_name, False, message, "not an exercise")
+
+
+def _likeliest(files: list[Path], names: Mapping[str, Any], sheet: str) -> list[Path]:
+    """Go by the notebook's name if Jupyter tells it, and then by what else it has defined."""
+    notebook = sheet or Path(str(names.get("__session__") or names.get("__vsc_ipynb_file__"))).stem
+
+    def evidence(file: Path) -> tuple[int, int, bool]:
+        stem = catalog.sheet_name(file).lower()
+        defined = sum(name in names for name in catalog.names_in(file))
+        return len(stem) * (stem in notebook.lower()), defined, file.parent != catalog.KIT_CHECKS
+
+    best = max(map(evidence, files))
+    return [file for file in files if evidence(file) == best]
 
 
 class _Shown(Report):

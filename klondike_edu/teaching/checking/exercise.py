@@ -1,7 +1,7 @@
 """An exercise: a name, what kind of thing answers it, hints, and a function that tries it out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from klondike_edu.teaching.checking.trial import Trial
 
@@ -19,10 +19,15 @@ class Exercise:
     methods: tuple[str, ...] = ()
     without: tuple[object, ...] = ()
     seconds: float = SECONDS
+    points: float = 1
+    is_held_back: bool = False
 
     @property
     def wants_class(self) -> bool:
         return self.name[0].isupper()
+
+    def held_back_from(self, public: "Exercise") -> "Exercise":
+        return replace(self, base=self.base or public.base, points=public.points, is_held_back=True)
 
 
 def exercise(
@@ -33,20 +38,26 @@ def exercise(
     methods: Sequence[str] = (),
     without: Sequence[object] = (),
     seconds: float = SECONDS,
+    points: float = 1,
 ) -> Callable[[Check], Check]:
     """Make the function below the check of the class (Name) or function (name) with this name.
 
     `base` is the class that the answer must inherit from. Without one, it may inherit from none
     of the kit's. `methods` are those that the student must write. `without` lists classes,
-    functions and names that the answer may neither inherit from nor use.
+    functions and names that the answer may neither inherit from nor use. `points` is what it is
+    worth, which `trial.part` can share out.
     """
     if not (isinstance(name, str) and name.isidentifier()):
         raise ValueError('Give @exercise the name of the answer in quotes: @exercise("MyPile").')
     if any(isinstance(value, str) for value in (hints, methods, without)):
         raise ValueError(f"hints, methods and without are lists. Add [ ] in the check of {name}.")
+    if type(points) not in (int, float) or not 0 <= points <= 1000:
+        raise ValueError(f"The points of {name} must be a number from 0 to 1000, not {points!r}.")
 
     def register(check: Check) -> Check:
-        made = Exercise(name, check, tuple(hints), base, tuple(methods), tuple(without), seconds)
+        made = Exercise(
+            name, check, tuple(hints), base, tuple(methods), tuple(without), seconds, points
+        )
         check.__globals__.setdefault("__exercises__", []).append(made)
         return check
 

@@ -1,11 +1,14 @@
 """Runs one exercise's check on one answer, and turns whatever happens into a report."""
 
 import contextlib
+import math
 import random
 import sys
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
+from klondike_edu.model.game import Game
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.piles import CardPile
 from klondike_edu.student_code.guard import Mishap, guarded
@@ -22,34 +25,81 @@ from klondike_edu.teaching.feedback.transcript import (
 )
 
 ENDLESS = "endless loop"
+BROKEN = "broken checks"
 MAX_PICTURES = 5
-_MISHAPS = {"loop": ENDLESS, "input": "input()", "exit": "exit()", "kit": "broken checks"}
+_MISHAPS = {"loop": ENDLESS, "input": "input()", "exit": "exit()", "kit": BROKEN}
 
 
 def judge(exercise: Exercise, answer: Any, seconds: float | None = None) -> Report:
-    report = Report(exercise.name, passed=False, hints=list(exercise.hints))
+    report = Report(exercise.name, False, hints=list(exercise.hints), points=exercise.points)
     if slip := slips.wrong_shape(exercise, answer):
         report.mistake, report.message = slip
         return report
-    trial = Trial(exercise.name, answer, seconds or exercise.seconds)
-    shared = slips.SharedState(answer)
-    dice = random.getstate()
-    random.seed(0)  # An answer that uses chance gets the same verdict every time.
+    shared, dice = slips.SharedState(answer), random.getstate()
     try:
-        guarded(
-            lambda: exercise.check(trial), trial.seconds, allow=(Failure,), printed=trial.printed
-        )
-    except (Failure, Mishap) as trouble:
-        _describe(report, trouble)
-        # Describing a result runs the student's __repr__, which may go wrong in its turn.
-        with contextlib.suppress(Mishap):
-            guarded(lambda t=trouble: _explain(report, t, trial, shared), 0.8)  # type: ignore[misc]
-        _illustrate(report, trouble, trial)
-        return report
+        trial, trouble = _try_out(exercise, answer, seconds or exercise.seconds, shared)
+        report.student_id = trial.student_id
+        for part in trial.parts:
+            report.parts.append(Report(part.name, part.is_over, points=part.points))
+            if part.trouble and part.trial:
+                _fail(report.parts[-1], part.trouble, part.trial, shared)
+        if trouble:
+            _fail(report, trouble, trial, shared)
     finally:
         shared.restore()
         random.setstate(dice)
-    return Report(exercise.name, passed=True)
+    if not trouble and (fault := _fault_in_parts(exercise, trial)):
+        return Report(exercise.name, False, fault, BROKEN, points=exercise.points)
+    mistakes = [one.mistake for one in (report, *report.parts) if one.mistake]
+    if mistakes:
+        report.mistake = BROKEN if BROKEN in mistakes else mistakes[0]
+    else:
+        report.passed, report.hints = True, []
+    return report
+
+
+def _try_out(
+    exercise: Exercise, answer: Any, seconds: float, shared: slips.SharedState
+) -> tuple[Trial, Failure | Mishap | None]:
+    """A part that never ends stops the whole check, which then runs again without that part."""
+    given_up: dict[str, BaseException] = {}
+    while True:
+        trial = Trial(exercise.name, answer, seconds)
+        trial.given_up = given_up
+        random.seed(0)  # An answer that uses chance gets the same verdict every time.
+        try:
+            guarded(
+                partial(exercise.check, trial), seconds, allow=(Failure,), printed=trial.printed
+            )
+        except (Failure, Mishap) as trouble:
+            if trial.open_part is None or trial.open_part.name in given_up:
+                return trial, trouble
+            given_up[trial.open_part.name] = trouble
+            shared.restore()
+        else:
+            return trial, None
+
+
+def _fault_in_parts(exercise: Exercise, trial: Trial) -> str:
+    names, total = {part.name for part in trial.parts}, sum(part.points for part in trial.parts)
+    if len(names) < len(trial.parts) or any(p.is_nested or p.points < 0 for p in trial.parts):
+        fault = "must each have a name of their own and points from 0 up, and none may hold another"
+    elif names and not exercise.is_held_back and not math.isclose(total, exercise.points):
+        fault = f"add up to {total:g} points, but the exercise has points={exercise.points:g}"
+    else:
+        return ""
+    return f"The parts of the check of {exercise.name} {fault}. Tell your instructor."
+
+
+def _fail(
+    report: Report, trouble: Failure | Mishap, trial: Trial, shared: slips.SharedState
+) -> None:
+    report.passed = False
+    _describe(report, trouble)
+    # Describing a result runs the student's __repr__, which may go wrong in its turn.
+    with contextlib.suppress(Mishap):
+        guarded(lambda: _explain(report, trouble, trial, shared), 0.8)
+    _illustrate(report, trouble, trial)
 
 
 def mishap_report(name: str, mishap: Mishap) -> Report:
@@ -103,7 +153,9 @@ def _illustrate(report: Report, trouble: Failure | Mishap, trial: Trial) -> None
     if chosen.keys() - {"result", "expected"}:
         things = {}
     for label, thing in list({**things, **chosen}.items())[-MAX_PICTURES:]:
-        is_own_choice = label not in ("result", "expected") and isinstance(thing, CardPile | Layout)
+        is_own_choice = label not in ("result", "expected") and isinstance(
+            thing, CardPile | Game | Layout
+        )
         if is_card(thing) or (are_cards(thing) and len(thing) <= 54) or is_own_choice:
             # A pile of the student's making may be too broken to draw.
             with contextlib.suppress(Mishap):

@@ -1,7 +1,9 @@
 """One try-out of a student's answer. Each step is real code, so a failure can be shown as run."""
 
+import copy
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
@@ -9,7 +11,8 @@ from typing import Any, NoReturn
 
 import klondike_edu
 from klondike_edu.student_code import anatomy
-from klondike_edu.student_code.guard import Printed
+from klondike_edu.student_code.guard import Mishap, Printed
+from klondike_edu.student_code.terminal import InputCalled
 from klondike_edu.teaching.feedback.transcript import Step, written
 
 Pictures = Mapping[str, object]
@@ -29,6 +32,16 @@ class Failure(BaseException):
     show: Pictures | None = None
 
 
+@dataclass
+class Part:
+    name: str
+    points: float
+    is_nested: bool
+    is_over: bool = False
+    trouble: Failure | Mishap | None = None
+    trial: "Trial | None" = None
+
+
 class Trial:
     """What a check is given. Its steps see the answer, under its name, and the kit's model.
 
@@ -43,6 +56,9 @@ class Trial:
         self.answer = answer
         self.steps: list[Step] = []
         self.printed = Printed()
+        self.student_id = ""  # A check sets this if the task depends on who does it.
+        self.parts: list[Part] = []
+        self.given_up: dict[str, BaseException] = {}  # Parts that an earlier try couldn't end.
         self._names: dict[str, Any] = {}
         self.case()
 
@@ -55,10 +71,28 @@ class Trial:
     def run(self, code: str, /, **values: Any) -> Any:
         """Run statements, or return the value of an expression."""
         self.steps.append(Step.of(code, values))
+        if self.given_up and self.open_part and self.open_part.name in self.given_up:
+            raise self.given_up[self.open_part.name]
         self._names.update(values)
         self.printed.seek(0)
         self.printed.truncate()
         return eval(_compiled(code), self._names)
+
+    @contextmanager
+    def part(self, name: str, points: float = 1) -> Iterator[None]:
+        """`with trial.part("the deal", points=4):` earns those points, or fails on its own."""
+        self.parts.append(part := Part(name, points, is_nested=self.open_part is not None))
+        try:
+            yield
+        except (Failure, Exception, SystemExit, InputCalled) as error:
+            part.trouble = error if isinstance(error, Failure | Mishap) else Mishap(error)
+            part.trial = copy.copy(self)  # As it stands now, for the report.
+            part.trial.steps, part.trial.printed = list(self.steps), copy.copy(self.printed)
+        part.is_over = True
+
+    @property
+    def open_part(self) -> Part | None:
+        return next((part for part in self.parts if not part.is_over), None)
 
     def __getitem__(self, name: str) -> Any:
         """The value of a name that a step has set."""

@@ -26,34 +26,74 @@ class Report:
     facts: dict[str, str] = field(default_factory=dict)  # Such as "Result" and "Expected".
     pictures: dict[str, str] = field(default_factory=dict)  # HTML of the kit's making, by label.
     hints: list[str] = field(default_factory=list)
+    points: float = 1  # What it is worth.
+    parts: list["Report"] = field(default_factory=list)
+    student_id: str = ""  # Whose task this was, if that differs from student to student.
+
+    def __post_init__(self) -> None:
+        """So that Report(**asdict(report)) is the report again."""
+        self.parts = [Report(**part) if isinstance(part, dict) else part for part in self.parts]
+
+    @property
+    def earned(self) -> float:
+        """A failure that comes after the last part costs the points of them all."""
+        if self.passed:
+            return self.points
+        earned = round(sum(part.earned for part in self.parts), 9)
+        return earned if earned < self.points else 0
 
     def __bool__(self) -> bool:
         return self.passed
 
     @property
     def headline(self) -> str:
-        return f"✓ {self.name} passes." if self.passed else f"✗ {self.name}: not yet."
+        verdict = f"✓ {self.name} passes." if self.passed else f"✗ {self.name}: not yet."
+        return f"{verdict} {self._score}" if self.parts or self.points != 1 else verdict
+
+    @property
+    def _score(self) -> str:
+        return f"{self.earned:g} of {self.points:g} point{'s' * (self.points != 1)}."
 
     @property
     def text(self) -> str:
         return self.as_text()
 
     def as_text(self, hints: int = 1) -> str:
-        lines = [self.headline, self.message, self.advice]
+        return _printable("\n".join(filter(None, [self.headline, *self._lines(hints)])))
+
+    def _lines(self, hints: int) -> list[str]:
+        lines = []
+        for part in self.parts:
+            lines.append(f"  {part._part_line}")
+            lines += [textwrap.indent(line, "    ") for line in part._lines(0)]
+        lines += [self.message, self.advice]
         if self.code:
             lines += ["Try it:", textwrap.indent(self.code, "    ")]
         lines += [f"{label}: {fact}" for label, fact in self.facts.items()]
         lines += [f"Hint {n}: {hint}" for n, hint in enumerate(self.hints[:hints], start=1)]
         if 0 < hints < len(self.hints):
             lines.append(f"For another hint: check({self.name}, hints={hints + 1})")
-        return _printable("\n".join(filter(None, lines)))
+        return lines
+
+    @property
+    def _part_line(self) -> str:
+        return f"{'✓' if self.passed else '✗'} {self.name}: {self._score}"
 
     @property
     def html(self) -> str:
         return self.as_html()
 
     def as_html(self, hints: int = 0) -> str:
-        parts = [f"<div><b>{escape(self.headline)}</b></div>"]
+        style = _BOX.format("#2e9e4f" if self.passed else "#e08a00")
+        body = f"<div><b>{escape(self.headline)}</b></div>{self._details(hints)}"
+        return _printable(f'<div class="klondike-report" style="{style}">{body}</div>')
+
+    def _details(self, hints: int) -> str:
+        parts = [
+            f"<div><b>{escape(part._part_line)}</b></div>"
+            f'<div style="margin-left:20px">{part._details(0)}</div>'
+            for part in self.parts
+        ]
         parts += [f"<div>{_prose(text)}</div>" for text in (self.message, self.advice) if text]
         parts += [
             '<div style="display:inline-block;vertical-align:top;margin:6px 20px 0 0">'
@@ -73,8 +113,7 @@ class Report:
             for n, hint in enumerate(self.hints, start=1)
         ]
         parts.append("</details>" * len(self.hints))
-        style = _BOX.format("#2e9e4f" if self.passed else "#e08a00")
-        return _printable(f'<div class="klondike-report" style="{style}">{"".join(parts)}</div>')
+        return "".join(parts)
 
     def __str__(self) -> str:
         return self.text

@@ -61,10 +61,6 @@ def _verify(solution: Path, text: str) -> None:
         raise ValueError(f'{public.name} has no check. Each starts with @exercise("Name").')
     for name in set(catalog.exercise_names(solution, held_back=True)) - set(names):
         raise ValueError(f"{name} has held-back checks only. Give it one in {public.name} too.")
-    for other in catalog.files_near(solution.parent):
-        for name in set(names) & set(catalog.names_in(other)):
-            if other.stem.removeprefix("sheet_").removesuffix("_checks") != solution.stem:
-                raise ValueError(f"{other.name} has an exercise called {name} too. Rename yours.")
 
     for report in run_work(solution, solution, held_back=True).reports.values():
         if not report.passed:

@@ -72,11 +72,28 @@ def run_work(
     # Held-back checks get a run of their own, so that they change nothing that a student saw.
     for file in private:
         for name, report in _run(replace(job, checks=[public, file]), files, home).reports.items():
-            if name not in marks.reports:
-                marks.reports[name] = report
-            elif marks.reports[name].passed and not report.passed:
-                marks.reports[name] = replace(report, message=f"{HELD_BACK} {report.message}")
+            marks.reports[name] = _both(marks.reports.get(name, report), report)
     return marks
+
+
+def _both(public: Report, held: Report) -> Report:
+    """An exercise, or each part of one, has to pass the public check and the held-back one."""
+    if public is held or not public.parts:
+        return public if held.passed or not public.passed else _as_held_back(held, public)
+    parts = {part.name: part for part in held.parts}
+    unknown = parts.keys() - {part.name for part in public.parts}
+    if (held.passed and not parts) or (public.passed and unknown):
+        raise KitFailure(f"Give the held-back check of {public.name} parts named as the public's.")
+    # A held-back failure outside its parts counts against those that it didn't reach.
+    others = replace(held, passed=not held.message, parts=[])
+    judged = [_both(part, parts.get(part.name, others)) for part in public.parts]
+    mistake = public.mistake or next((part.mistake for part in judged if not part.passed), "")
+    return replace(public, passed=not mistake, mistake=mistake, parts=judged)
+
+
+def _as_held_back(held: Report, public: Report) -> Report:
+    message, who = f"{HELD_BACK} {held.message}", public.student_id
+    return replace(held, name=public.name, message=message, points=public.points, student_id=who)
 
 
 def _companions(folder: Path) -> dict[PurePath, Path]:

@@ -17,7 +17,7 @@ from klondike_edu.student_code.guard import Mishap, describe_error, guarded
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.check import check as real_check
 from klondike_edu.teaching.checking.exercise import SECONDS, Exercise
-from klondike_edu.teaching.checking.judge import judge, mishap_report
+from klondike_edu.teaching.checking.judge import BROKEN, judge, mishap_report
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, defined_names
 from klondike_edu.teaching.runner.job import NOT_DEFINED, Job, KitFailure, Marks
@@ -33,6 +33,8 @@ class RunAll:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._checks = [catalog.load(file) for file in job.checks]
+        for name in self._checks[0].keys() & self._checks[-1] if len(job.checks) > 1 else ():
+            self._checks[-1][name] = self._checks[-1][name].held_back_from(self._checks[0][name])
         longest = max((e.seconds for file in self._checks for e in file.values()), default=0)
         # A statement has time for a small simulation, on top of the checks that it may call.
         self._seconds = 4 * (job.seconds or SECONDS) + (job.seconds or longest) * len(self._checks)
@@ -57,7 +59,10 @@ class RunAll:
                     self._unreadable(error)
             self._place = "the end"
             with shell.builtin_trap:
-                reports = {name: self._final_report(name) for name in self._checks[-1]}
+                reports = {
+                    name: replace(self._final_report(name), points=exercise.points)
+                    for name, exercise in self._checks[-1].items()
+                }
         return Marks(reports, list(dict.fromkeys(self._notes))[:MAX_NOTES])
 
     def step(self, title: str, seconds: float, action: Callable[[], Report]) -> Report:
@@ -104,7 +109,7 @@ class RunAll:
         for name in defined_names("\n".join(lost)):
             self._spoilt[name] = self._names.get(name), problem
 
-    def _check(self, answer: Any = None, *, hints: int = 0) -> Report:
+    def _check(self, answer: Any = None, *, hints: int = 0, sheet: str = "") -> Report:
         """Stands in for `check`, and keeps the verdict."""
         names = [name for name in self._checks[0] if self._names.get(name, ...) is answer]
         own_name = getattr(answer, "__name__", None) if callable(answer) else None
@@ -131,8 +136,8 @@ class RunAll:
         if report is None:
             advice = "Keep the name that the sheet gives, and save the file."
             report = Report(name, False, f"The file has no `{name}`. {advice}", NOT_DEFINED)
-        if report.mistake == "broken checks":
-            raise KitFailure(report.message)
+        if report.mistake == BROKEN:
+            raise KitFailure(next((p for p in report.parts if p.mistake == BROKEN), report).message)
         # If code that the answer needs could not run, that is the first thing to mend.
         for culprit in (name, _unknown_name(report)) if not report.passed else ():
             left, problem = self._spoilt.get(culprit, (None, None))

@@ -275,7 +275,7 @@ def test_anything_else_gets_advice_and_no_traceback(given, words):
 def test_an_exception_points_at_the_students_line_and_not_into_the_kit():
     report = checked(with_refusal("return self.take(99)"))
     assert "line 3, in SameColorPile.refusal: return self.take(99)" in report.text
-    assert "ValueError: Can't take 99" in report.text
+    assert "BadValue: Can't take 99" in report.text
     assert ".py" not in report.text
 
 

@@ -108,14 +108,6 @@ def test_no_sheet_is_made_from_a_faulty_solution(old, new, reason):
     assert not SHEET.exists()
 
 
-def test_an_exercise_may_not_take_the_name_of_another():
-    taken = CHECKS.replace("count_red", "movable_cards")
-    Path("exercises/week5_checks.py").write_text(taken, encoding="utf-8")
-    SOLUTION.with_name("week5_held_back.py").unlink()
-    with pytest.raises(ValueError, match="has an exercise called movable_cards too"):
-        make_sheet(SOLUTION)
-
-
 def test_a_solution_without_checks_is_told_which_file_to_write():
     Path("exercises/week5_checks.py").unlink()
     with pytest.raises(ValueError, match=r"there is no week5_checks\.py"):

@@ -1,0 +1,130 @@
+"""Weights, parts, held-back checks that share them, and a name that two sheets have."""
+
+import pytest
+
+from klondike_edu import TablePile, check
+from klondike_edu.teaching.runner.job import KitFailure
+from klondike_edu.teaching.runner.run import run_work
+
+HEAD = "from klondike_edu import *\nfrom klondike_edu.teaching.authoring import exercise\n"
+PUBLIC = """
+@exercise("double", points=10, seconds=0.2)
+def double(trial):
+    with trial.part("small", points=4):
+        trial.expect("double(1)", 2, "One doubles to two.")
+    with trial.part("zero", points=3.5):
+        trial.expect("double(0)", 0)
+    with trial.part("big", points=2.5):
+        trial.expect("double(50)", 100)
+"""
+HELD = """
+@exercise("double")
+def double(trial):
+    with trial.part("big"):
+        trial.expect("double(70)", 140, "Seventy.")
+"""
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    def write(public, held=None, sheet="week"):
+        (tmp_path / f"{sheet}_checks.py").write_text(HEAD + public, encoding="utf-8")
+        if held:
+            (tmp_path / "solutions").mkdir()
+            (tmp_path / f"solutions/{sheet}_held_back.py").write_text(HEAD + held, "utf-8")
+
+    monkeypatch.chdir(tmp_path)
+    return write
+
+
+def graded(tmp_path, code):
+    (tmp_path / "work.py").write_text(code, encoding="utf-8")
+    marks = run_work(tmp_path / "work.py", tmp_path / "week.ipynb", held_back=True)
+    [report] = marks.reports.values()
+    return report
+
+
+def spin():
+    while True:
+        pass
+
+
+@pytest.mark.parametrize("fault", [lambda: 3, lambda: 1 / 0, input, spin])
+def test_a_failed_part_does_not_stop_the_next(course, fault):
+    def double(number):
+        return fault() if number == 1 else 2 * number
+
+    course(PUBLIC)
+    report = check(double)
+    assert (report.passed, report.earned, report.points) == (False, 6, 10)
+    assert [part.passed for part in report.parts] == [False, True, True]
+    for shown in (report.text, report.html):
+        assert "6 of 10 points" in shown and "✓ zero: 3.5 of 3.5 points" in shown
+        assert "double(1)" in shown and "double(50)" not in shown
+
+
+def test_a_right_answer_earns_every_point(course):
+    def double(number):
+        return 2 * number
+
+    course(PUBLIC)
+    assert check(double).headline == "✓ double passes. 10 of 10 points."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [("points=10", "points=9", "add up to 10 points"), ('"zero"', '"big"', "a name of their own")],
+)
+def test_parts_that_do_not_fit_are_the_instructors_to_mend(course, old, new, fault):
+    def double(number):
+        return 2 * number
+
+    course(PUBLIC.replace(old, new))
+    assert fault in check(double).message
+
+
+@pytest.mark.parametrize(
+    ("code", "earned"),
+    [
+        ("def double(n): return 2 * n", 10),
+        ("def double(n): return min(2 * n, 100)", 7.5),
+        ("def double(n): return min(2 * n or 1, 100)", 4),
+        ("other = 1", 0),
+    ],
+)
+def test_a_held_back_part_costs_that_part_alone(course, tmp_path, code, earned):
+    course(PUBLIC, HELD)
+    report = graded(tmp_path, code)
+    assert (report.earned, report.points, report.passed) == (earned, 10, earned == 10)
+
+
+def test_a_held_back_part_must_be_one_of_the_public_ones(course, tmp_path):
+    course(PUBLIC, HELD.replace("big", "huge"))
+    with pytest.raises(KitFailure, match="parts named as"):
+        graded(tmp_path, "def double(n): return 2 * n")
+
+
+PILE_CHECK = """
+@exercise("OpenPile"{options})
+def open_pile(trial):
+    trial.expect('OpenPile("t").limit', {limit})
+"""
+
+
+def test_a_held_back_check_inherits_its_base(course, tmp_path):
+    public = PILE_CHECK.format(options=", base=TablePile", limit=1)
+    course(public, PILE_CHECK.format(options="", limit=1))
+    code = "from klondike_edu import TablePile\nclass OpenPile(TablePile):\n    limit = 1"
+    assert graded(tmp_path, code).passed
+
+
+def test_two_sheets_may_have_an_exercise_of_one_name(course, monkeypatch):
+    class OpenPile(TablePile):
+        limit = 10
+
+    for week in (1, 10):
+        course(PILE_CHECK.format(options=", base=TablePile", limit=week), sheet=f"week{week}")
+    assert 'check(OpenPile, sheet="week1' in check(OpenPile).message
+    assert check(OpenPile, sheet="week10") and not check(OpenPile, sheet="week1")
+    monkeypatch.setitem(globals(), "__session__", "exercises/Week10 (fresh).ipynb")
+    assert check(OpenPile)
