@@ -34,7 +34,7 @@ def source(thing: object) -> Source:
     >>> from klondike_edu import TablePile
     >>> source(TablePile.can_take)
     def can_take(self, cards: Run) -> bool:
-        return self.refusal(cards) is None
+        return self.refusal(parse_run(cards)) is None
     """
     if inspect.isclass(thing):
         name, (code, file) = thing.__qualname__, _class_source(thing)

@@ -40,7 +40,7 @@ class RandomPlayer(Player):
 
     def __init__(self, seed: int = 0) -> None:
         self._random = random.Random(seed)
-        self._waiting = 0
+        self._waiting = 99  # More than there can be.
         self._idle_moves = 0
 
     def choose(self, view: View) -> Move | None:
@@ -52,7 +52,7 @@ class RandomPlayer(Player):
         self._waiting = waiting
         moves = view.legal_moves()
         if not moves or self._idle_moves >= 60:
-            self._waiting = self._idle_moves = 0
+            self._waiting, self._idle_moves = 99, 0
             return None
         return self._random.choice(moves)
 

@@ -73,7 +73,7 @@ def test_what_python_wrote_is_left_out():
 
     assert str(class_diagram(Point)) == "Point\n    x\n    y"
     assert str(class_diagram(Suit)).startswith("Suit «enum»\n    CLUBS\n    DIAMONDS")
-    assert str(class_diagram(IllegalMove)).endswith("(Exception)\nIllegalMove(ValueError)")
+    assert str(class_diagram(IllegalMove)).endswith("(ValueError)\nIllegalMove(BadValue)")
 
 
 def test_two_classes_of_one_name_get_a_box_each():

@@ -63,7 +63,13 @@ def test_a_students_pile_is_drawn_and_its_name_stays_text():
 
 
 def test_a_pile_that_holds_something_else_is_shown_as_text():
-    assert to_html(TablePile("mine", ["<KH>"])) == "mine: &lt;KH&gt;"
+    class MyCard:
+        rank = 13
+
+        def __str__(self):
+            return "<KH>"
+
+    assert to_html(TablePile("mine", [MyCard()])) == "mine: &lt;KH&gt;"
 
 
 def test_pictures_are_small_enough_to_keep_in_a_lesson():

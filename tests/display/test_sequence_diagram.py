@@ -17,14 +17,14 @@ def test_a_move_is_really_made_and_drawn_without_the_noise():
     game = puzzle()
     assert lines(game.move, "7H table2") == [
         "Game.move('7H table2') on Game",
-        "Transfer.refusal(a Game) on 7H table2: Transfer",
+        "Transfer.refusal(a Layout) on 7H table2: Transfer",
         "TablePile.runs() on table1: TablePile",
         "returns [(7♥,)]",
         "TablePile.refusal((7♥,)) on table2: TablePile",
         "returns None",
         "returns None",
-        "Turn.do(a Game) on Turn",
-        "Transfer.do(a Game) on 7H table2: Transfer",
+        "Turn.do(a Layout) on Turn",
+        "Transfer.do(a Layout) on 7H table2: Transfer",
         "CardPile.take(1) on table1: TablePile",
         "returns (7♥,)",
         "CardPile.add((7♥,)) on table2: TablePile",

@@ -12,7 +12,7 @@ from klondike_edu import Card, CardPile, Game, Suit, TablePile, source
         (Suit, "class Suit(StrEnum):"),
         (Card, "@dataclass(frozen=True)\nclass Card:"),
         (CardPile.top, "@property\ndef top("),
-        (Card.color, "@cached_property\ndef color("),
+        (Card.color, "@property\ndef color("),
         (Card.parse, "@staticmethod\ndef parse("),
         (Game.from_position, "@classmethod\ndef from_position("),
         (TablePile("table1").can_take, "def can_take("),

@@ -49,7 +49,7 @@ def test_undo_from_another_cell_is_drawn():
     xray = XRay(puzzle())
     xray.game.move("7H table2")
     xray.game.undo()
-    assert calls(xray) == ["Game.undo", "Turn.undo", "CardPile.restore", "CardPile.restore"]
+    assert calls(xray) == ["Game.undo", "Turn.undo", "Snapshot.restore"]
 
 
 def test_drawing_the_game_stays_out_of_the_diagram():

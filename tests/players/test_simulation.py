@@ -10,6 +10,7 @@ import joblib
 import pytest
 
 from klondike_edu import Draw, Game, GreedyPlayer, Player, Redeal, Rules, TablePile, simulate
+from klondike_edu.players.quick import QuickGame
 from klondike_edu.players.simulation import parcel, workers
 from klondike_edu.players.simulation.referee import Record
 from klondike_edu.players.simulation.results import Results
@@ -133,7 +134,7 @@ def test_the_kits_own_failure_is_no_lost_game(like_a_browser, monkeypatch):
         pass
 
     like_a_browser()
-    monkeypatch.setattr(Game, "view", functools.partial(importlib.import_module, "lost"))
+    monkeypatch.setattr(QuickGame, "view", functools.partial(importlib.import_module, "lost"))
     with pytest.raises(RuntimeError, match="The kit itself failed"):
         simulate(Mine(), [1])
 
