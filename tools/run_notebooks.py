@@ -4,6 +4,7 @@ What differs from run to run is left out: timings, widget state and the live hal
 """
 
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -21,6 +22,7 @@ def run(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["KLONDIKE_EDU_HOME"] = scratch
+        shutil.copytree(Path(__file__).parents[1] / "notebooks/steps", Path(scratch, "steps"))
         NotebookClient(
             notebook,
             kernel_name="python3",
