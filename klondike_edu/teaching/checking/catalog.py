@@ -10,6 +10,7 @@ from pathlib import Path
 from klondike_edu.teaching.checking.exercise import Exercise
 
 KIT_CHECKS = Path(__file__).parents[1] / "checks"
+STEPS = "steps"  # This folder, beside the lessons, holds the checks of their small steps.
 _DECLARATION = re.compile(rb"""^@(?:\w+\.)*exercise\(\s*(?:name\s*=\s*)?["']([^"']+)["']""", re.M)
 
 
@@ -86,7 +87,7 @@ def load(file: Path) -> dict[str, Exercise]:
 
 
 def files_near(folder: Path) -> Iterator[Path]:
-    places = [folder, folder / "exercises", folder.parent / "exercises"]
+    places = [folder / STEPS, folder, folder / "exercises", folder.parent / "exercises"]
     if folder.name == "solutions":
         places.insert(0, folder.parent)
     for place in places:

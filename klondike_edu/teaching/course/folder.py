@@ -10,6 +10,7 @@ from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import notebooks
 
 FIRST_NOTEBOOK = "notebooks/00_play.ipynb"
+LESSON_FILES = ("notebooks/*.ipynb", f"notebooks/{catalog.STEPS}/*_checks.py")
 ORIGINALS = ".originals"  # A handout keeps a blank copy of each sheet in this folder.
 _PACKAGE = Path(__file__).resolve().parents[2]
 
@@ -66,7 +67,7 @@ def named(name: str | int, sheets: Iterable[Path]) -> Path:
 
 def copy_course(folder: Path, solutions: bool = False) -> list[Path]:
     """Copy the files that `folder` lacks, and return them."""
-    patterns = ["notebooks/*.ipynb", "exercises/*.ipynb", "exercises/*.py"]
+    patterns = [*LESSON_FILES, "exercises/*.ipynb", "exercises/*.py"]
     patterns += ["exercises/solutions/*.*"] if solutions else []
     copied = []
     for original in (path for pattern in patterns for path in course_folder().glob(pattern)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from klondike_edu.teaching.course import notebooks
 from klondike_edu.teaching.course.blanks import is_untouched, is_worked_in
-from klondike_edu.teaching.course.folder import ORIGINALS, find_sheet, sheets_of
+from klondike_edu.teaching.course.folder import LESSON_FILES, ORIGINALS, find_sheet, sheets_of
 
 _PRIVATE = re.compile(r"^\.|^__pycache__$|^solutions$|_held_back|\(fresh( \d+)?\)", re.I)
 _SOLUTION = re.compile(r"^\s*###\s*BEGIN SOLUTION", re.I | re.M)
@@ -24,7 +24,7 @@ def student_files(
     if not exercises.is_dir():
         raise ValueError(f"{course.absolute()} has no exercises folder. Name the folder that has.")
     chosen = [find_sheet(name, [exercises]) for name in sheets] or sheets_of(exercises)
-    paths = [] if sheets else sorted(course.glob("notebooks/*.ipynb"))
+    paths = [] if sheets else sorted(path for kind in LESSON_FILES for path in course.glob(kind))
     paths += [exercises / "conftest.py", *chosen]
     paths += [sheet.with_name(f"{sheet.stem}_checks.py") for sheet in chosen]
     paths = [path for path in paths if path.is_file() and not _is_private(path, course)]
