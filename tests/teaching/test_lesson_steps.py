@@ -7,7 +7,6 @@ earlier cells, but not their variables: those cells are not run here, as some ta
 import ast
 import re
 import sys
-from collections import Counter
 from pathlib import Path
 from types import ModuleType
 
@@ -71,7 +70,5 @@ def test_a_lesson_has_the_steps_that_its_checks_name(lesson):
 
 
 def test_no_step_shares_its_name_with_another_or_with_an_exercise():
-    names = Counter(
-        name for file in catalog.files_near(NOTEBOOKS) for name in catalog.names_in(file)
-    )
-    assert [name for name, count in names.items() if count > 1] == []
+    files = catalog.files_by_name(NOTEBOOKS)
+    assert [name for lesson in LESSONS for name in steps_of(lesson) if len(files[name]) > 1] == []
