@@ -70,7 +70,7 @@ def redeal_command(trial: Trial) -> None:
             why = "A redeal turns the discard pile over, so its bottom card ends up on top."
             trial.expect("deck.cards", cards[::-1], why, mistake="redeal order")
             trial.expect("discard.cards", [], "A redeal leaves the discard pile empty.")
-            _undo_redeal(trial)
+            trial.run("command.undo()")
             why = "`undo` must put the discard pile back as it was, in the same order."
             trial.expect("discard.cards", cards, why, mistake="undo order")
             trial.expect("deck.cards", [], "After `undo` the deck pile is empty again.")
@@ -85,17 +85,6 @@ def redeal_command(trial: Trial) -> None:
     why = "`undo` must bring back what this command's own `do` found."
     trial.expect("discard.cards", parse_cards("AC 2C 3C"), why, mistake="remembers the wrong cards")
     trial.expect("deck.cards", [], why, mistake="remembers the wrong cards")
-
-
-def _undo_redeal(trial: Trial) -> None:
-    try:
-        trial.run("command.undo()")
-        len(trial["deck"]), len(trial["discard"])  # A pile restored from a method fails here.
-    except AttributeError as error:
-        if error.name not in ("__dict__", "_cards") or not trial.uses("restore"):
-            raise
-        why = "`restore` needs a snapshot of a whole pile, as `pile.copy()` makes. Mind the `()`."
-        trial.fail(why, mistake="not a snapshot")
 
 
 @exercise(

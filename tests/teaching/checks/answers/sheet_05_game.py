@@ -12,7 +12,6 @@ WRONG = {
         ("every pile", ("game.suit_piles + game.table_piles", "game.table_piles")),
         ("every pile", ("names.append(pile.name)", "return [pile.name]")),
         ("every pile", ("pile.can_take([card])", "pile.refusal([card])")),
-        ("not subscriptable", ("[card]", "card")),
         ("uses rank", ("if pile.can_take", "if card.rank and pile.can_take")),
         (
             "Ask the piles",
@@ -80,6 +79,7 @@ RIGHT = {
         """
     ],
     "homes_for": [
+        ("[card]", "card"),
         """
         def homes_for(game, card):
             return [pile.name for pile in game.piles if pile.refusal((card,)) is None]

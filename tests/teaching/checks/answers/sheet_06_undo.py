@@ -22,7 +22,7 @@ WRONG = {
     "RedealCommand": [
         *(
             (
-                "not a snapshot",
+                "needs a snapshot",
                 f"""
                 class RedealCommand:
                     def __init__(self, deck, discard):

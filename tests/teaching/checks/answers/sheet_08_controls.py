@@ -3,7 +3,7 @@ WRONG = {
         ("present score", ("self.best = game.score", "self.best = 0")),
         ("the highest it has been", ("max(self.best, game.score)", "game.score")),
         ("the highest it has been", ("game.subscribe(self.refresh)", "")),
-        ("no brackets", ("subscribe(self.refresh)", "subscribe(self.refresh(game))")),
+        ("no () after it", ("subscribe(self.refresh)", "subscribe(self.refresh(game))")),
         ("parameter", ("refresh(self, game)", "refresh(self)")),
     ],
     "pause_button": [
