@@ -6,8 +6,10 @@ import traceback
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from klondike_edu.teaching.checking.exercise import Exercise
+from klondike_edu.teaching.checking.question import Question
 
 KIT_CHECKS = Path(__file__).parents[1] / "checks"
 STEPS = "steps"  # This folder, beside the lessons, holds the checks of their small steps.
@@ -65,25 +67,31 @@ def sheet_name(file: Path) -> str:
 
 
 def load(file: Path) -> dict[str, Exercise]:
-    if file.parent == KIT_CHECKS:
-        names = vars(import_module(f"klondike_edu.teaching.checks.{file.stem}"))
-    else:
-        try:
-            names = runpy.run_path(str(file))
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
-            raise ValueError(
-                f"The checks in {file.name}{lines[-1] if lines else ''} can't be loaded. "
-                f"{type(error).__name__}: {error}"
-            ) from None
-    exercises = {exercise.name: exercise for exercise in names.get("__exercises__", [])}
+    exercises = {exercise.name: exercise for exercise in _run(file).get("__exercises__", [])}
     if list(exercises) != names_in(file):
         raise ValueError(
             f'In {file.name}, start each check with @exercise("Name") at the left margin, '
             "and use each name once."
         )
     return exercises
+
+
+def questions(file: Path) -> list[Question]:
+    return list(_run(file).get("__questions__", []))
+
+
+def _run(file: Path) -> dict[str, Any]:
+    if file.parent == KIT_CHECKS:
+        return vars(import_module(f"klondike_edu.teaching.checks.{file.stem}"))
+    try:
+        return runpy.run_path(str(file))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+        raise ValueError(
+            f"The checks in {file.name}{lines[-1] if lines else ''} can't be loaded. "
+            f"{type(error).__name__}: {error}"
+        ) from None
 
 
 def files_near(folder: Path) -> Iterator[Path]:

@@ -70,7 +70,7 @@ def run_work(
     job = Job(read_cells(work) if isinstance(work, Path) else work, [public], seconds, memory)
     marks = _run(job, files, home)
     # Held-back checks get a run of their own, so that they change nothing that a student saw.
-    for file in private:
+    for file in filter(catalog.names_in, private):
         for name, report in _run(replace(job, checks=[public, file]), files, home).reports.items():
             marks.reports[name] = _both(marks.reports.get(name, report), report)
     return marks
