@@ -13,7 +13,7 @@ class Seat:
         self.frame = lab.cell(cell).locator(".klondike-frame")
         self.root = self.frame.locator(".klondike-board")
         self.message = self.root.get_by_role("status")
-        expect(self.pile("deck")).to_be_visible()
+        expect(self.root.locator("[data-pile]").first).to_be_visible()
         self.frame.scroll_into_view_if_needed()
 
     def pile(self, name):
@@ -59,10 +59,11 @@ class Seat:
     def expect_cards(self, pile, codes):
         """Wait until exactly these face-up cards show on the pile."""
         self.page.wait_for_function(
-            """([pile, codes]) => codes ===
-                [...pile.querySelectorAll("[data-card]")].map((card) => card.dataset.card).join(" ")
+            """([root, pile, codes]) => codes ===
+                [...root.querySelectorAll(`[data-pile=${pile}] [data-card]`)]
+                    .map((card) => card.dataset.card).join(" ")
             """,
-            arg=[self.pile(pile).element_handle(), codes],
+            arg=[self.root.element_handle(), pile, codes],
         )
 
     def expect_moves(self, count):

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from klondike_edu.model.cards import Suit
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import Move, Transfer
-from klondike_edu.model.piles import CardPile
+from klondike_edu.model.piles import CardPile, DiscardPile
+from klondike_edu.model.variant import Place
 
 Data = dict[str, Any]
 MOST_FANNED = 3
@@ -16,17 +18,19 @@ def describe(game: Game, ask_piles: bool = True) -> Data:
     A loose card may be picked up. Without `ask_piles` any may be tried, and the move will tell.
 
     >>> describe(Game.from_position("table1: [4C] 9S 8H"))["piles"]["table1"]
-    {'down': 1, 'up': ['9S', '8H'], 'loose': ['9S', '8H']}
+    {'down': 1, 'up': ['9S', '8H'], 'loose': ['9S', '8H'], 'role': 'table', 'at': (1, 0)}
     """
+    pairs = sorted(zip(game.layout.places, game.piles, strict=True), key=lambda pair: _at(pair[0]))
     return {
-        "piles": {pile.name: _describe(pile, ask_piles) for pile in game.piles},
+        "piles": {place.name: _describe(place, pile, ask_piles) for place, pile in pairs},
+        "variant": str(game.rules.variant),
         "deal": game.deal,
         "moves": game.move_count,
         "seconds": game.elapsed,
         "running": game.clock.running,
         "paused": game.paused,
         "won": game.won,
-        "redeals": game.redeals_left,
+        "redeals": game.redeals_left if "redeals" in game.rules.variant.settings else "",
         "canRedeal": ask_piles and _can_click_deck(game),
         "fan": min(game.rules.draw, MOST_FANNED),
     }
@@ -59,8 +63,18 @@ def _can_click_deck(game: Game) -> bool:
     return move is not None and move.refusal(game.layout) is None
 
 
-def _describe(pile: CardPile, ask_pile: bool) -> Data:
+def _at(place: Place) -> tuple[int, int]:
+    return place.row, place.column
+
+
+def _describe(place: Place, pile: CardPile, ask_pile: bool) -> Data:
     up = [card.code for card in pile.face_up]
     starts = {run[0].code for run in pile.runs() if run} if ask_pile else set(up)
     loose = [code for code in up if code in starts]
-    return {"down": len(pile.cards) - len(up), "up": up, "loose": loose}
+    looks: Data = {"down": len(pile.cards) - len(up), "up": up, "loose": loose}
+    looks |= {"role": place.role, "at": _at(place)}
+    if place.role == "suit" and place.name in list(Suit):
+        looks["sign"] = place.name
+    if place.pile_class is DiscardPile:
+        looks["shut"] = True  # A click there never means "put it here".
+    return looks

@@ -1,10 +1,11 @@
 // Draws the piles and cards, and lets each card travel from where it was to where it is.
 
-import { PILES, TOP_ROW, columnOf, layOut } from "./layout.js";
+import { layOut, pileFor } from "./layout.js";
 import { cardWords, pileLabel } from "./words.js";
 
 const TRAVEL = { duration: 200, easing: "cubic-bezier(.2, .8, .3, 1)", fill: "backwards" };
 const TURN = [{ scale: "0.05 1.04" }, { scale: "1 1" }];
+const CORNER = { x: 0, y: 0 };
 const DECK_SIGNS = `<svg viewBox="0 0 100 140" aria-hidden="true">
   <path class="k-again" d="M68 56a23 23 0 1 0 5 16M70 40v18H52"/>
   <path class="k-spent" d="M33 53l34 34M67 53L33 87"/></svg>`;
@@ -35,19 +36,29 @@ export class Cards {
     Object.assign(this, { id, art });
     this.element = make("k-table", root);
     this.gauge = make("k-gauge", root); // The style sheet gives it the size there is room for.
-    this.piles = Object.fromEntries(PILES.map((name) => [name, this.makePile(name)]));
+    this.piles = {};
     this.cards = new Map(); // By code, or for a face-down card by its pile and place.
     this.lifted = new Set(); // Cards in the hand, which stay where the hand has put them.
   }
 
-  makePile(name) {
+  // Another game may have other piles.
+  setTable(scene) {
+    const plan = JSON.stringify(Object.entries(scene.piles).map(([name, { role }]) => name + role));
+    if (plan === this.plan) return;
+    this.plan = plan;
+    for (const pile of Object.values(this.piles)) pile.remove();
+    const made = Object.entries(scene.piles).map(([name, pile]) => [name, this.makePile(name, pile)]);
+    this.piles = Object.fromEntries(made);
+  }
+
+  makePile(name, { role, sign }) {
     const pile = make("k-pile", this.element);
     pile.id = `${this.id}-at-${name}`;
-    pile.dataset.pile = name;
+    Object.assign(pile.dataset, { pile: name, role });
     pile.setAttribute("role", "group");
     const slot = make("k-slot", pile);
-    if (name === "deck") slot.innerHTML = DECK_SIGNS;
-    if (TOP_ROW[name] > 1) slot.append(this.art.image(`suit-${name}`).cloneNode());
+    if (role === "deck") slot.innerHTML = DECK_SIGNS;
+    if (sign) slot.append(this.art.image(`suit-${sign}`).cloneNode());
     return pile;
   }
 
@@ -70,10 +81,12 @@ export class Cards {
     const dealing = scene.dealtAt !== before?.dealtAt;
     const layout = layOut(scene, size.width, size.height);
     Object.assign(this, { scene, size, layout });
+    if (dealing) this.setTable(scene);
+    const deck = pileFor(scene, "deck");
     const sizes = `height:${layout.height}px;--k-width:${layout.cardWidth}px`;
     setAttribute(this.element, "style", sizes);
     const unused = new Set(this.cards.keys());
-    for (const name of PILES) {
+    for (const [name, { role, at }] of Object.entries(scene.piles)) {
       const [pile, place] = [this.piles[name], layout.piles[name]];
       // Most moves leave most piles as they were, and those need no work.
       const looks = JSON.stringify([place, scene.piles[name], scene.canRedeal, scene.dealtAt]);
@@ -87,19 +100,19 @@ export class Cards {
       place.spots.forEach((spot, index) => {
         const key = keys[index];
         const card = this.cards.get(key) ?? this.makeCard(key, spot.code);
-        const from = dealing ? layout.piles.deck : (card.at ?? this.origin(name, spot, before));
+        const from = dealing ? (layout.piles[deck] ?? CORNER) : (card.at ?? this.origin(name, spot, before));
         const turns = spot.code && !card.at && !dealing && !spot.buried && from !== undefined;
         if (previous.nextSibling !== card) previous.after(card);
         previous = card;
         this.place(card, name, spot);
         if (this.lifted.has(card)) return;
-        const delay = dealing && !(name in TOP_ROW) ? 60 * index + 20 * (columnOf(name) + 1) : 0;
+        const delay = dealing && role === "table" ? 60 * index + 20 * (at[1] + 1) : 0;
         if (!still && !calm()) this.travel(card, from, turns, delay);
         card.at = card.home;
       });
     }
     for (const key of unused) this.retire(key);
-    this.piles.deck.classList.toggle("k-no-redeal", !scene.canRedeal);
+    this.piles[deck]?.classList.toggle("k-no-redeal", !scene.canRedeal);
   }
 
   repaint(art) {
@@ -114,8 +127,9 @@ export class Cards {
   // Where a card that was not on show comes from: null to turn over where it lies.
   origin(name, spot, before) {
     const grew = (pile) => this.scene.piles[pile].down - before.piles[pile].down;
-    if (name === "deck") return before.piles.deck.down ? undefined : this.layout.piles.discard;
-    if (name === "discard" && grew("deck") < 0) return spot.buried ? undefined : this.layout.piles.deck;
+    const [deck, discard] = [pileFor(before, "deck"), pileFor(before, "discard")];
+    if (name === deck) return before.piles[deck].down ? undefined : this.layout.piles[discard];
+    if (deck && grew(deck) < 0) return spot.buried ? undefined : this.layout.piles[deck];
     return grew(name) < 0 ? null : undefined;
   }
 

@@ -1,6 +1,5 @@
 // The player's hand, which the pointer and the keyboard share: what it holds, and what it asks for.
 
-import { TOP_ROW } from "./layout.js";
 import { cardWords } from "./words.js";
 
 export class Hand {
@@ -12,15 +11,15 @@ export class Hand {
   choose(pile, code) {
     const { piles, paused } = this.cards.scene;
     const { held } = this;
-    const { down, up, loose } = piles[pile];
+    const { down, up, loose, role, shut } = piles[pile];
     this.hold(null);
     if (paused) return;
-    if (pile === "deck") this.link.send("deck");
-    else if (held && held.pile !== pile && pile !== "discard") this.move(held, pile);
+    if (role === "deck") this.link.send("deck");
+    else if (held && held.pile !== pile && !shut) this.move(held, pile);
     else if (held && held.code === code) this.voice.whisper(`Let go of ${cardWords(code)}.`);
     else if (loose.includes(code)) this.hold({ pile, code });
     else if (code) this.move({ pile, code }, pile); // Python will say why it can't move.
-    else if (down && !up.length && !(pile in TOP_ROW)) this.link.send("flip", { pile });
+    else if (down && !up.length && role === "table") this.link.send("flip", { pile });
   }
 
   // With no target, the card goes to its suit pile.

@@ -2,7 +2,7 @@
 
 import { setAttribute } from "./cards.js";
 import { catchStrayKeys, shield } from "./focus.js";
-import { PILES, TABLE_ROW, TOP_ROW, columnOf } from "./layout.js";
+import { rowsOf } from "./layout.js";
 import { KEYS_HELP } from "./words.js";
 
 const REQUESTS = { d: "deck", u: "undo", r: "redo", h: "hint", p: "pause", f: "finish" };
@@ -10,7 +10,7 @@ const REQUESTS = { d: "deck", u: "undo", r: "redo", h: "hint", p: "pause", f: "f
 export class Keyboard {
   constructor(root, cards, hand, signal) {
     // The cursor is on a pile, `depth` cards below its top.
-    Object.assign(this, { root, cards, hand, pile: "deck", depth: 0 });
+    Object.assign(this, { root, cards, hand, pile: null, depth: 0 });
     const onKey = (event) => shield(event) && this.press(event) && event.preventDefault();
     root.addEventListener("keydown", onKey, { signal });
     root.addEventListener("pointerdown", () => root.classList.remove("k-keys"), { signal });
@@ -45,7 +45,10 @@ export class Keyboard {
 
   steer(key) {
     const { hand } = this;
-    const along = (step) => PILES.at((PILES.indexOf(this.pile) + step) % PILES.length);
+    const { piles } = this.cards.scene;
+    const names = Object.keys(piles);
+    const along = (step) => names.at((names.indexOf(this.pile) + step) % names.length);
+    const numbered = names.filter((name) => piles[name].role === "table")[(Number(key) + 9) % 10];
     if (key === "arrowleft") this.go(along(-1));
     else if (key === "arrowright") this.go(along(1));
     else if (key === "arrowup") this.climb(1);
@@ -53,7 +56,7 @@ export class Keyboard {
     else if (key === "enter" || key === " ") hand.choose(this.pile, this.code);
     else if (key === "s") {
       if (hand.held || this.code) hand.move(hand.held ?? { pile: this.pile, code: this.code });
-    } else if (/^[1-7]$/.test(key)) this.go(`table${key}`);
+    } else if (numbered) this.go(numbered);
     else return false;
     return true;
   }
@@ -70,16 +73,19 @@ export class Keyboard {
     Object.assign(this, { pile, depth: 0 });
   }
 
-  // Up or down a run, and past its end to the other row.
+  // Up or down a run, and past its end to the next row.
   climb(step) {
     const depth = this.depth + step;
-    const column = columnOf(this.pile);
+    const { scene } = this.cards;
+    const rows = rowsOf(scene).map((row) => row.names);
+    const next = rows[rows.findIndex((row) => row.includes(this.pile)) - step];
+    const isNotPast = (name) => scene.piles[name].at[1] <= scene.piles[this.pile].at[1];
     if (!this.hand.held && depth >= 0 && depth < this.loose.length) this.depth = depth;
-    else if (step < 0 && this.pile in TOP_ROW) this.go(TABLE_ROW[column]);
-    else if (step > 0) this.go(Object.keys(TOP_ROW).findLast((name) => TOP_ROW[name] <= column));
+    else if (next) this.go(next.findLast(isNotPast) ?? next[0]);
   }
 
   show() {
+    if (!this.cards.piles[this.pile]) this.go(Object.keys(this.cards.piles)[0]);
     if (!this.code) this.depth = 0;
     const card = this.cards.cards.get(this.code);
     this.cards.mark("k-cursor", [card ?? this.cards.top(this.pile)]);

@@ -1,10 +1,8 @@
 // Where each pile and card goes, in pixels, for a table of a given size.
 
-export const TOP_ROW = { deck: 0, discard: 1, clubs: 3, diamonds: 4, hearts: 5, spades: 6 };
-export const TABLE_ROW = [1, 2, 3, 4, 5, 6, 7].map((number) => `table${number}`);
-export const PILES = [...Object.keys(TOP_ROW), ...TABLE_ROW];
-
-export const columnOf = (name) => TOP_ROW[name] ?? TABLE_ROW.indexOf(name);
+// The name of the first pile with this role, if the game has one.
+export const pileFor = (scene, role) =>
+  Object.keys(scene.piles).find((name) => scene.piles[name].role === role);
 
 const SHAPE = 1.4; // A card's height over its width.
 const MARGIN = 8;
@@ -18,27 +16,51 @@ function spread({ down, up }, steps) {
   return up.length ? down * steps.down + (up.length - 1) * steps.up : down * steps.down;
 }
 
+const isSpread = (pile) => pile.role === "table";
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+// The rows of piles, from the top. Each knows the card heights that it needs at the least.
+export function rowsOf(scene) {
+  const rows = [];
+  for (const [name, pile] of Object.entries(scene.piles)) {
+    rows[pile.at[0]] ??= { names: [], least: 1, stretches: false };
+    const row = rows[pile.at[0]];
+    row.names.push(name);
+    row.stretches ||= isSpread(pile);
+    if (isSpread(pile)) row.least = Math.max(row.least, 1 + spread(pile, TIGHT));
+  }
+  return rows.filter(Boolean);
+}
+
 export function layOut(scene, width, room) {
-  const usual = 2 + ROW_GAP + 1.45; // The card heights that the table has room for at the least.
-  const column = Math.min((width - 2 * MARGIN) / 7, (1.1 * room) / usual);
-  const longest = Math.max(...TABLE_ROW.map((name) => spread(scene.piles[name], TIGHT)));
-  const needed = Math.max(2 + ROW_GAP + longest, usual);
+  const rows = rowsOf(scene);
+  const columns = 1 + Math.max(...Object.values(scene.piles).map(({ at }) => at[1]));
+  const [gaps, stretching] = [ROW_GAP * (rows.length - 1), rows.filter((row) => row.stretches)];
+  // The card heights that the table has room for at the least.
+  const usual = rows.length + gaps + (stretching.length ? 1.45 : 0);
+  const column = Math.min((width - 2 * MARGIN) / columns, (1.1 * room) / usual);
+  const least = gaps + sum(rows.map((row) => row.least));
+  const needed = Math.max(least, usual);
   const fitted = Math.max((room - MARGIN) / needed, SMALLEST);
   const cardWidth = Math.floor(Math.min(column * 0.9, fitted / SHAPE));
   const cardHeight = cardWidth * SHAPE;
   // A narrow table has small cards, and needs no more height than its longest pile can use.
-  const height = Math.max(Math.min(room, cardHeight * 5.2), cardHeight * needed + MARGIN);
+  const height = Math.max(Math.min(room, cardHeight * (usual + 1.6)), cardHeight * needed + MARGIN);
+  const spare = (height - MARGIN - least * cardHeight) / stretching.length;
   const piles = {};
-  for (const name of PILES) {
-    const pile = scene.piles[name];
-    const x = Math.round(width / 2 + column * (columnOf(name) - 3) - cardWidth / 2);
-    const y = name in TOP_ROW ? 0 : Math.round(cardHeight * (1 + ROW_GAP));
-    const depth = name in TOP_ROW ? cardHeight : height - y - MARGIN;
-    const spots =
-      name in TOP_ROW
-        ? stack(pile, name === "discard" ? scene.fan : 1, cardWidth, column)
-        : cascade(pile, depth / cardHeight - 1, cardHeight);
-    piles[name] = { x, y, depth, spots };
+  let top = 0;
+  for (const row of rows) {
+    const rowDepth = row.least * cardHeight + (row.stretches ? spare : 0);
+    for (const name of row.names) {
+      const pile = scene.piles[name];
+      const x = Math.round(width / 2 + column * (pile.at[1] - (columns - 1) / 2) - cardWidth / 2);
+      const depth = Math.round(isSpread(pile) ? rowDepth : cardHeight);
+      const spots = isSpread(pile)
+        ? cascade(pile, depth / cardHeight - 1, cardHeight)
+        : stack(pile, pile.role === "discard" ? scene.fan : 1, cardWidth, column);
+      piles[name] = { x, y: Math.round(top), depth, spots };
+    }
+    top += rowDepth + ROW_GAP * cardHeight;
   }
   return { width, height, column, cardWidth, cardHeight, piles };
 }
@@ -46,7 +68,7 @@ export function layOut(scene, width, room) {
 // A spot is a card's place within its pile. It has a code if the card is face up.
 function cascade(pile, room, cardHeight) {
   const [most, least] = [spread(pile, ROOMY), spread(pile, TIGHT)];
-  const ease = most <= room ? 1 : Math.max(room - least, 0) / (most - least);
+  const ease = most <= room || most === least ? 1 : Math.max(room - least, 0) / (most - least);
   const step = (side) => cardHeight * (TIGHT[side] + ease * (ROOMY[side] - TIGHT[side]));
   const backs = Array.from({ length: pile.down }, (_, i) => ({ y: i * step("down") }));
   const faces = pile.up.map((code, i) => ({ code, y: pile.down * step("down") + i * step("up") }));

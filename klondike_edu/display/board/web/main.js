@@ -1,11 +1,10 @@
 // One view of a board. Python sends the scene, and this shows it and reports what the player does.
 
 import { artFor } from "./art.js";
-import { Cards, make } from "./cards.js";
+import { Cards, make, setAttribute } from "./cards.js";
 import { shield } from "./focus.js";
 import { Hand } from "./hand.js";
 import { Keyboard } from "./keyboard.js";
-import { PILES } from "./layout.js";
 import { Link } from "./link.js";
 import { Banner, Figures, Voice } from "./panel.js";
 import { Pointer } from "./pointer.js";
@@ -27,7 +26,6 @@ class BoardView {
     Object.assign(this, { model, root, signal, size: null, onScreen: false });
     root.tabIndex = 0;
     root.setAttribute("role", "application");
-    root.setAttribute("aria-label", `Klondike. ${KEYS_HELP}`);
     this.figures = new Figures(root);
     this.cards = new Cards(root, id, art);
     this.banner = new Banner(this.cards.element);
@@ -103,6 +101,7 @@ class BoardView {
     if (scene.hurried && !this.link.waiting) this.link.sendQuietly("look");
     this.pointer.release(this.link.answered);
     if (before && scene.revision !== before.revision) this.cardsMoved(before);
+    setAttribute(this.root, "aria-label", `${scene.variant}. ${KEYS_HELP}`);
     this.root.classList.toggle("k-paused", scene.paused);
     this.root.classList.toggle("k-won", scene.won);
     this.root.classList.toggle("k-fresh", !scene.moves);
@@ -120,11 +119,11 @@ class BoardView {
   // Let go of cards whose pile has changed, and tell a screen reader what is new.
   cardsMoved(before) {
     const [was, now] = [before.piles, this.scene.piles];
-    const changed = PILES.filter((name) => JSON.stringify(was[name]) !== JSON.stringify(now[name]));
-    if (changed.includes(this.hand.held?.pile)) this.hand.hold(null);
-    if (this.pointer.press?.code && changed.includes(this.pointer.press.pile)) this.pointer.cancel();
-    const news = changed
-      .filter((name) => now[name].up.length)
+    const changed = (name) => JSON.stringify(was[name]) !== JSON.stringify(now[name]);
+    if (changed(this.hand.held?.pile)) this.hand.hold(null);
+    if (this.pointer.press?.code && changed(this.pointer.press.pile)) this.pointer.cancel();
+    const news = Object.keys(now)
+      .filter((name) => changed(name) && now[name].up.length)
       .map((name) => `${cardWords(now[name].up.at(-1))} on ${pileWords(name)}.`);
     this.voice.whisper(news.join(" "));
   }

@@ -1,7 +1,5 @@
 // Mouse, pen and touch: dragging, clicking and double-clicking.
 
-import { PILES } from "./layout.js";
-
 const DRAG_PIXELS = 5;
 const DOUBLE_MS = 500;
 
@@ -70,7 +68,7 @@ export class Pointer {
       const down = Math.min(y + cardHeight, pile.y + pile.depth) - Math.max(y, pile.y);
       return Math.max(across, 0) * Math.max(down, 0);
     };
-    const best = PILES.reduce((one, other) => (overlap(other) > overlap(one) ? other : one));
+    const [best] = Object.keys(piles).sort((one, other) => overlap(other) - overlap(one));
     return overlap(best) > 0 && best !== this.press.pile ? best : null;
   }
 
@@ -86,7 +84,8 @@ export class Pointer {
     }
     this.cancel();
     // A hand that slips a little during a click still means a click.
-    if (travelled < 3 * DRAG_PIXELS || press.pile === "deck") this.click(press, event.timeStamp);
+    const onDeck = this.cards.scene.piles[press.pile]?.role === "deck";
+    if (travelled < 3 * DRAG_PIXELS || onDeck) this.click(press, event.timeStamp);
   }
 
   click({ pile, code }, time) {

@@ -1,8 +1,7 @@
-// The celebration: the cards leap from the suit piles and bounce away, leaving trails.
+// The celebration: the cards leap from their piles and bounce away, leaving trails.
 
 import { calm, make } from "./cards.js";
 
-const SUIT_PILES = ["clubs", "diamonds", "hearts", "spades"];
 const TICK_MS = 1000 / 60;
 const TICKS_BETWEEN_CARDS = 14;
 
@@ -14,9 +13,9 @@ export function celebrate(cards) {
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
-  const waiting = SUIT_PILES.flatMap((name) =>
-    cards.scene.piles[name].up.map((code, place) => ({ code, place, name })),
-  ).sort((one, other) => other.place - one.place);
+  const waiting = Object.entries(cards.scene.piles)
+    .flatMap(([name, { up }]) => up.map((code, place) => ({ code, place, name })))
+    .sort((one, other) => other.place - one.place);
   let [flying, ticks, last] = [[], -20, performance.now()];
 
   async function launch({ code, name }) {

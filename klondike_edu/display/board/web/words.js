@@ -4,7 +4,7 @@ const RANK_WORDS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 
 export const KEYS_HELP =
-  "Arrows or 1–7 choose, Enter picks up and puts down, Esc lets go. D draws, S sends to a " +
+  "Arrows or numbers choose, Enter picks up and puts down, Esc lets go. D draws, S sends to a " +
   "suit pile, U undoes, R redoes, H hints, P pauses, F finishes.";
 
 export function cardWords([rank, suit]) {
@@ -13,16 +13,16 @@ export function cardWords([rank, suit]) {
 }
 
 export function pileWords(name) {
-  return name.startsWith("table") ? `table pile ${name.slice(5)}` : `${name} pile`;
+  return name.replace(/\d*$/, " pile $&").trim();
 }
 
-export function pileLabel(name, { down, up }, scene) {
+export function pileLabel(name, { down, up, role }, scene) {
   const parts = [pileWords(name)];
   if (down) parts.push(`${down} face down`);
   if (up.length) parts.push(`${up.length} face up`, `${cardWords(up.at(-1))} on top`);
   if (!down && !up.length) {
     parts.push("empty");
-    if (name === "deck") parts.push(scene.canRedeal ? "press to redeal" : "no redeal");
+    if (role === "deck") parts.push(scene.canRedeal ? "press to redeal" : "no redeal");
   }
   return parts.join(", ");
 }
