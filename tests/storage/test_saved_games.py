@@ -5,6 +5,7 @@ import pytest
 
 from klondike_edu import Game, Rules, StandardScoring, TablePile, VegasScoring
 from klondike_edu.storage import files, saved_games
+from klondike_edu.variants import Spiderette
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "saved-game-v1.json"
 
@@ -24,6 +25,14 @@ def test_a_file_in_format_1_opens_whole():
     assert [str(move) for move in game.history] == ["AS spades", "draw"]
     assert [str(move) for move in game.undone] == ["AH hearts"]
     assert (game.score, game.elapsed, game.paused) == (-47, 12.5, True)
+
+
+def test_a_file_in_format_2_opens_whole():
+    game = Game.load(VERSION_1.with_name("saved-game-v2.json"))
+    assert (game.deal, game.rules) == (1, Rules(scoring=StandardScoring(), variant=Spiderette()))
+    assert [str(move) for move in game.history] == ["deal", "deal"]
+    assert [str(move) for move in game.undone] == ["TH table4"]
+    assert (game.elapsed, game.paused, game.helped) == (31.5, True, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
