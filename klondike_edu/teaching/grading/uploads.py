@@ -46,6 +46,8 @@ class Upload:
     problem: str = ""
     is_folder: bool = False
     escapes: bool = False
+    number: int = 0  # Canvas's file id, which is higher for a later upload.
+    prefix: str = ""  # What Canvas has put before the file's own name.
 
     def __str__(self) -> str:
         return "/".join(self.parts)

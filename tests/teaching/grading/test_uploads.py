@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from klondike_edu.teaching.grading import uploads
-from klondike_edu.teaching.grading.students import find_students, newness
+from klondike_edu.teaching.grading.students import find_students, newness, own_name
 from klondike_edu.teaching.grading.uploads import Unpacker
 
 
@@ -73,7 +73,31 @@ LAYOUTS = {
     ),
     "Canvas": (
         ["leeann_71_900_04_four_piles.ipynb", "roybob_LATE_72_901_a_1_2_b.py", "_73_902_a.py"],
-        "73 73|leeann 71|roybob 72",
+        "73 73|leeann 71|roybob 72 late",
+    ),
+    "Moodle's own groups": (
+        ["Team_1_7_assignsubmission_file/a.py", "Default group_assignsubmission_file_a.py"],
+        "Default group|Team_1 7",
+    ),
+    "Canvas groups": (
+        ["group_1_72_901_01_cards.py", "group_2_LATE_73_902_12_project.py"],
+        "group_1 72|group_2 73 late",
+    ),
+    "Canvas numbers everywhere": (
+        ["2024001_71_900_a.py", "lab_60_72_901_a.py", "roybob_7_902_2024002_12_project.py"],
+        "2024001 71|lab_60 72|roybob 7",
+    ),
+    "Canvas anonymous": (
+        ["anon_aB3xZ_900_12_a.py", "anon_aB3xZ_901_b.py", "LATE_anon_ab3xz_902_12_a.py"],
+        "anon_aB3xZ aB3xZ|anon_ab3xz ab3xz late",
+    ),
+    "Canvas quiz": (
+        ["ash_ann71_question_555_900_a.py", "bell_bo72_question_555_901_a.py"],
+        "ash_ann 71|bell_bo 72",
+    ),
+    "Canvas entries": (
+        ["ashann_71_900_text.html", "bellbo_72_text.html", "colecy_LATE_73_link.html"],
+        "ashann 71|bellbo 72|colecy 73 late",
     ),
     "not Canvas": (["hw_4_1_ann.py", "hw_4_1_bob.py"], "hw_4_1_ann|hw_4_1_bob"),
     "copies": (["ann.ipynb", "Ann (1).ipynb", "ann - Copy.ipynb", "ann.py"], "ann"),
@@ -99,7 +123,16 @@ def test_each_student_is_found_once(students, tmp_path, layout, as_zip):
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "in" / name).write_text("pass")
     found = students(zipped(dict.fromkeys(names, "pass")) if as_zip else tmp_path / "in")
-    assert "|".join(f"{s.name} {s.id}".strip() for s in found).lower() == expected.lower()
+    labels = [f"{s.name} {s.id} {'late' * s.late}".strip() for s in found]
+    assert "|".join(labels).lower() == expected.lower()
+
+
+@pytest.mark.parametrize(
+    "prefix", ["group_1_72_901_", "LATE_anon_aB3xZ_901_", "ash_ann71_question_555_901_"]
+)
+def test_a_module_gets_back_the_name_that_it_is_imported_by(students, prefix):
+    [student] = students(zipped({f"{prefix}helper-1.py": ""}))
+    assert own_name(student.uploads[0]) == "helper.py"
 
 
 def test_canvas_says_who_was_late_and_which_upload_is_newer(students):

@@ -1,0 +1,240 @@
+"""Marks go back. The two importers here are models of the rules in docs/course-systems.md."""
+
+import argparse
+import csv
+import io
+import re
+import zipfile
+
+import pytest
+
+from klondike_edu.teaching.grading import exports
+from klondike_edu.teaching.grading.students import Student
+
+ENGLISH = """\
+Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 31,Ann Ash,a@example.org,Submitted for grading,,20.00,Yes,"Monday, 2 March",-,
+Participant 32,Bo_B Bell,b@example.org,Submitted for grading - 2 hours late,5.00,20.00,Yes,-,-,Hm.
+Participant 33,Zoë Cole,c@example.org,No submission,7.00,20.00,Yes,-,-,"Ill, see note"
+"""
+GERMAN = """\
+ID;Vollständiger Name;Status;Gruppe;Bewertung;Bestwertung;Bewertung kann geändert werden;\
+Zuletzt geändert (Bewertung);Feedback als Kommentar
+Teilnehmer/in7;Ann Ash;Abgegeben;Team B;;10,00;Ja;-;
+Teilnehmer/in32;Bo Bell;Abgegeben;Team A;;10,00;Ja;-;
+Teilnehmer/in33;Zoë Cole;Abgegeben;Team A;2,50;10,00;Ja;-;Gut, weiter so
+Teilnehmer/in34;Di Dunn;Abgegeben;Standardgruppe;;10,00;Ja;-;
+"""
+GERMAN_WORDS = ("Teilnehmer/in", "ID", "Bewertung", "Bestwertung", "Feedback als Kommentar")
+ENGLISH_WORDS = ("Participant ", "Identifier", "Grade", "Maximum grade", "Feedback comments")
+CANVAS = """\
+Student,ID,SIS User ID,Section,Week 3 (500),Week 4 (501),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,5.00,50.00,(read only)
+"Ash, Ann",71,007,A,4.00,,80
+"Bell, Bo",72,008,A,3.00,EX,60
+"Cole, Zoë",73,009,A,,12.00,
+"Dunn, Di",74,010,A,,,
+"""
+
+
+def moodle_imports(path, language=ENGLISH_WORDS):
+    """{participant: (grade, comment)}, with None for a grade that Moodle skips."""
+    hidden_user, identifier, grade, maximum, comments = language
+    headings, *rows = csv.reader(io.StringIO(path.read_text("utf-8-sig")))
+    found = {}
+    for row in (dict(zip(headings, row, strict=True)) for row in rows):
+        mark, top = (float(row[key].replace(",", ".") or -1) for key in (grade, maximum))
+        participant = int(row[identifier].encode()[len(hidden_user.encode()) :])
+        found[participant] = (mark if 0 <= mark <= top else None, row[comments])
+    return found
+
+
+def moodle_unzips(path):
+    found = {}
+    with zipfile.ZipFile(path) as archive:
+        for entry in archive.namelist():
+            folder, _ = entry.split("/")
+            name, participant, *plugin = folder.split("_")
+            if plugin == ["assignsubmission", "file"] and not name.startswith((".", "~")):
+                found[int(participant)] = archive.read(entry).decode()
+    return found
+
+
+def canvas_imports(path, assignment=501):
+    text = path.read_text("utf-8")
+    headings, *rows = csv.reader(io.StringIO(text), delimiter=text[len("Student")])
+    assert headings[:2] == ["Student", "ID"]
+    [column] = [n for n, heading in enumerate(headings) if heading.endswith(f"({assignment})")]
+    return {int(row[1]): row[column].replace(",", ".") for row in rows if row[1]}
+
+
+@pytest.fixture
+def export(tmp_path):
+    def run(flag, content, results, *options):
+        """`results` are (student, total out of 4, comment). No content means the last output."""
+        source = tmp_path / ("in.csv" if content is not None else exports.WORKSHEET)
+        if content is not None:
+            source.write_bytes(content if isinstance(content, bytes) else content.encode())
+        parser = argparse.ArgumentParser()
+        exports.add_arguments(parser)
+        args = parser.parse_args([flag, str(source), *options])
+        rows = []
+        for number, (student, total, comment) in enumerate(results):
+            (page := tmp_path / f"{number}.html").write_text(student.name, "utf-8")
+            rows.append(exports.Result(student, total, comment, page))
+        exports.check(args)
+        return "\n".join(exports.write(args, tmp_path, rows, 4))
+
+    return run
+
+
+def moodle(name, id=""):
+    return Student(name, id, system="Moodle")
+
+
+ANN, BO = moodle("Ann Ash", "31"), moodle("Bo B Bell", "32")
+
+
+def test_the_worksheet_gets_scaled_marks_and_keeps_everything_else(export, tmp_path):
+    said = export("--worksheet", ENGLISH, [(ANN, 3, ""), (BO, 0, ""), (moodle("Ed", "9"), 4, "")])
+    expected = ENGLISH.replace("grading,,20", "grading,15.00,20").replace("late,5.00", "late,0.00")
+    assert (tmp_path / exports.WORKSHEET).read_text("utf-8-sig") == expected
+    assert moodle_imports(tmp_path / exports.WORKSHEET)[31] == (15, "")
+    assert moodle_unzips(tmp_path / exports.FEEDBACK_ZIP) == {31: "Ann Ash", 32: "Bo B Bell"}
+    for case in ("nothing.*Zoë", "Late.*Bo_B", "no row.*Ed", "Given 0.*Bo_B", "5.00 to 0.00"):
+        assert re.search(case, said)
+
+
+def test_comments_are_added_once_and_stay_text(export, tmp_path):
+    results = [(ANN, 4, "=1+1 <b> a <= b"), (BO, None, "See me.")]
+    export("--worksheet", ENGLISH, results)
+    assert "No mark yet" in export("--worksheet", None, results)
+    assert moodle_imports(tmp_path / exports.WORKSHEET) == {
+        31: (20, "'=1+1 &lt;b> a <= b"),
+        32: (5, "Hm.\nSee me."),
+        33: (7, "Ill, see note"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        (GERMAN, "utf-8"),
+        ("\ufeffsep=;\r\n" + GERMAN.replace("\n", ";;\r\n") + ";;;;\r\n", "utf-8"),
+        (GERMAN, "cp1252"),
+        (GERMAN.replace(";", "\t"), "utf-16"),
+    ],
+)
+def test_groups_reach_their_members_in_any_language(export, tmp_path, content, encoding):
+    results = [(moodle("Team A", "7"), 3, "Schön"), (moodle("Standardgruppe"), 1, "")]
+    options = ["--csv-encoding", encoding, "--comment-column", "feedback als kommentar"]
+    export("--worksheet", content.encode(encoding), results, *options)
+    assert moodle_imports(tmp_path / exports.WORKSHEET, GERMAN_WORDS) == {
+        7: (None, ""),
+        32: (7.5, "Schön"),
+        33: (7.5, "Gut, weiter so\nSchön"),
+        34: (2.5, ""),
+    }
+    assert set(moodle_unzips(tmp_path / exports.FEEDBACK_ZIP)) == {32, 33, 34}
+
+
+def test_what_another_language_hides_is_said(export):
+    said = export("--worksheet", GERMAN, [(moodle("Team A", "7"), 3, "Schön")])
+    assert "--comment-column" in said
+    assert "Lateness" in said
+
+
+@pytest.mark.parametrize(
+    ("student", "mark"),
+    [
+        (moodle("Participant", "31"), 20),
+        (moodle("Team A-Ann Ash", "31"), 20),
+        (Student("ash_ann"), 20),
+        (moodle("Team A", "31"), None),
+        (moodle("Ann Ash", "99"), None),
+        (Student("Ann Ash", "31", system="Canvas"), None),
+    ],
+)
+def test_a_mark_goes_only_to_a_row_that_is_surely_its_own(export, tmp_path, student, mark):
+    said = export("--worksheet", ENGLISH, [(student, 4, "")])
+    assert moodle_imports(tmp_path / exports.WORKSHEET)[31][0] == mark
+    assert ("matches no row" in said) == (mark is None)
+
+
+def test_an_anonymous_worksheet_is_filled(export, tmp_path):
+    anonymous = re.sub(r"(?m)^([^,]*),[^,]*,[^,]*", r"\1", ENGLISH)
+    export("--worksheet", anonymous, [(moodle("Participant", "32"), 2, "")])
+    assert moodle_imports(tmp_path / exports.WORKSHEET)[32] == (10, "Hm.")
+
+
+def test_of_two_pieces_of_work_for_one_row_neither_is_picked(export, tmp_path):
+    said = export("--worksheet", ENGLISH, [(ANN, 1, ""), (Student("Ann Ash"), 4, "")])
+    assert "More than one" in said
+    assert moodle_imports(tmp_path / exports.WORKSHEET)[31] == (None, "")
+
+
+def test_rows_that_moodle_would_skip_are_named(export, tmp_path):
+    locked = ENGLISH.replace("5.00,20.00,Yes", "5.00,20.00,No")
+    said = export("--worksheet", locked, [(ANN, 5, ""), (BO, 4, "")])
+    assert re.search("within 0 to 20: Ann.*\nLocked.*Bo_B", said)
+    assert moodle_imports(tmp_path / exports.WORKSHEET)[31] == (20, "")
+
+
+def test_an_unclear_grade_column_is_settled_by_its_flag(export):
+    content = "Id,Nom,Numéro,Année,Note,Note maximale\nParticipant31,Ann Ash,,2,,20\n"
+    with pytest.raises(ValueError, match=r'"Numéro", "Note".*--grade-column'):
+        export("--worksheet", content, [])
+    assert '20, under "Note"' in export("--worksheet", content, [], "--grade-column", "note")
+
+
+@pytest.mark.parametrize(
+    ("flag", "content", "options", "message"),
+    [
+        ("--worksheet", GERMAN.encode("cp1252"), [], "--csv-encoding cp1252"),
+        ("--worksheet", ENGLISH, ["--csv-encoding", "klingon"], "is no encoding"),
+        ("--worksheet", "", [], "no table"),
+        ("--worksheet", None, [], "Can't read"),
+        ("--worksheet", CANVAS, [], "not a Moodle"),
+        ("--worksheet", ENGLISH.replace("20.00", "Pass"), [], "not a scale"),
+        ("--worksheet", ENGLISH.replace("Hm.", "Hm, no"), [], "Participant 32.*more cells"),
+        ("--worksheet", ENGLISH.replace('note"', "no"), [], "quotation mark"),
+        ("--worksheet", ENGLISH, ["--grade-column", "Mark"], "one of the headings"),
+        ("--gradebook", ENGLISH, [], "not a Canvas"),
+        ("--gradebook", CANVAS, [], r'--assignment: "Week 3 \(500\)", "Week 4'),
+        ("--gradebook", CANVAS, ["--assignment", "Current Score"], "read only"),
+    ],
+)
+def test_a_file_that_will_not_do_is_refused(export, flag, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        export(flag, content, [], *options)
+
+
+@pytest.mark.parametrize("assignment", ["week 4", "501", "Week 4 (501)"])
+def test_the_gradebook_changes_in_one_column_only(export, tmp_path, assignment):
+    results = [
+        (Student("ashann", "71", late=True), 3, ""),
+        (Student("bellbo", "72"), 4, ""),
+        (Student("anon_aB3xZ", "aB3xZ"), 4, ""),
+    ]
+    said = export("--gradebook", CANVAS, results, "--assignment", assignment)
+    written = tmp_path / exports.GRADEBOOK
+    assert written.read_text("utf-8") == CANVAS.replace("4.00,,80", "4.00,37.50,80")
+    assert canvas_imports(written) == {71: "37.50", 72: "EX", 73: "12.00", 74: ""}
+    for case in ("Late.*Ash", "excused.*Bell", "nothing.*Cole.*Dunn", "no row.*anon", "SpeedGr"):
+        assert re.search(case, said)
+    assert "group" not in said
+
+
+def test_a_gradebook_with_semicolons_keeps_its_signs(export, tmp_path):
+    content = "Student;ID;Section;Week 4 (501)\nPoints Possible;;;10,00\nAsh, Ann;71;A;\n"
+    said = export("--gradebook", content, [(Student("group_1", "71"), 1, "")])
+    assert (tmp_path / exports.GRADEBOOK).read_text("utf-8") == content[:-1] + "2,50\n"
+    assert "group_1 for Ash, Ann (71)" in said
+
+
+def test_a_gradebook_with_no_maximum_gets_the_sheets_points(export, tmp_path):
+    content = "Student,ID,Section,Week 4 (501)\nAnn Ash,71,A,\n"
+    assert "no maximum" in export("--gradebook", content, [(Student("ashann", "71"), 3, "")])
+    assert canvas_imports(tmp_path / exports.GRADEBOOK) == {71: "3.00"}
