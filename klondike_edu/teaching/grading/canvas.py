@@ -25,7 +25,7 @@ class Gradebook(Roster):
                 'In the course\'s Grades, choose "Export".'
             )
         self.grade_column = self._find_grades(assignment)
-        points = (row for row in table.rows if words(row[0]) == ["points", "possible"])
+        points = (row for row in table.rows if ["points", "possible"] in map(words, row))
         self._possible = next((row[self.grade_column].strip() for row in points), "")
         if self._possible and number(self._possible) is None:
             raise ValueError(

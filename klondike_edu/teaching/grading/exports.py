@@ -72,12 +72,8 @@ def _to_moodle(sheet: Worksheet, out: Path, rows: Sequence[Result], maximum: flo
             "Your comments are on the feedback pages only. If the worksheet has a column for "
             "feedback comments, give its heading with --comment-column."
         )
-    late = [
-        p for p in sheet.people if sheet.is_late(p) or (p in results and results[p].student.late)
-    ]
-    remarks += _listing("Late, with nothing taken off", late)
-    if not sheet.tells_lateness:
-        remarks.append("Lateness is read from English worksheets only: see the status column.")
+    late = "Late" if sheet.is_english else "Late or given more time, as the status says"
+    remarks += _listing(f"{late}, with nothing taken off", (p for p in results if sheet.is_late(p)))
     pages = {person: result.page for person, result in results.items() if result.page.is_file()}
     write_bytes(out / WORKSHEET, sheet.table.csv(",").encode("utf-8-sig"))
     write_bytes(out / FEEDBACK_ZIP, feedback_zip(pages))

@@ -14,6 +14,7 @@ from klondike_edu.teaching.grading.spreadsheet import as_text
 from klondike_edu.teaching.grading.students import Student
 
 IDENTIFIER = re.compile(r"\s*(?P<word>\D*[^\d\s])\s*(?P<id>\d+)\s*")  # Such as "Participant 31".
+TIMED_STATUS = re.compile(r"\s-\s.*\d")  # Such as "Submitted - 2 hours late", in any language.
 
 
 class Worksheet(Roster):
@@ -33,11 +34,13 @@ class Worksheet(Roster):
                 raise ValueError(f'--comment-column: "{comment_heading}" is not for comments.')
 
     @property
-    def tells_lateness(self) -> bool:
+    def is_english(self) -> bool:
         return self.table.column("Last modified (grade)") is not None and self._status is not None
 
     def is_late(self, person: Person) -> bool:
-        return self._status is not None and "late" in words(person.cells[self._status])
+        if self._status is not None and self.is_english:
+            return "late" in words(person.cells[self._status])
+        return any(map(TIMED_STATUS.search, person.cells[2 : self.grade_column]))
 
     def is_locked(self, person: Person) -> bool:
         column = self.table.column("Grade can be changed")
@@ -96,9 +99,9 @@ class Worksheet(Roster):
         found = [n for n in columns if self._maximum_for(n) and self._holds_grades(n, heading)]
         if not found:
             raise ValueError(
-                f"{self.table.name} has no column of grades with their maximum in the next. Set "
-                "the assignment's grade type to points, not a scale, and download it again. "
-                "If it has one, give its heading with --grade-column."
+                f"{self.table.name} has no column of grades with their maximum in the next, as "
+                "the same number in every row. Set the assignment's grade type to points, not a "
+                "scale, and download it again. Or give the grades' heading with --grade-column."
             )
         if len(found) > 1:
             raise ValueError(

@@ -45,7 +45,7 @@ class Table:
         return found[0] if len(found) == 1 else None
 
     def listed(self, columns: list[int]) -> str:
-        return ", ".join(f'"{self.headings[column]}"' for column in columns)
+        return ", ".join(f'"{self.headings[column].strip()}"' for column in columns)
 
     def csv(self, separator: str) -> str:
         text = io.StringIO()

@@ -22,7 +22,7 @@ GERMAN = """\
 ID;Vollständiger Name;Status;Gruppe;Bewertung;Bestwertung;Bewertung kann geändert werden;\
 Zuletzt geändert (Bewertung);Feedback als Kommentar
 Teilnehmer/in7;Ann Ash;Abgegeben;Team B;;10,00;Ja;-;
-Teilnehmer/in32;Bo Bell;Abgegeben;Team A;;10,00;Ja;-;
+Teilnehmer/in32;Bo Bell;Abgegeben - 2 Stunden zu spät;Team A;;10,00;Ja;-;
 Teilnehmer/in33;Zoë Cole;Abgegeben;Team A;2,50;10,00;Ja;-;Gut, weiter so
 Teilnehmer/in34;Di Dunn;Abgegeben;Standardgruppe;;10,00;Ja;-;
 """
@@ -143,7 +143,7 @@ def test_groups_reach_their_members_in_any_language(export, tmp_path, content, e
 def test_what_another_language_hides_is_said(export):
     said = export("--worksheet", GERMAN, [(moodle("Team A", "7"), 3, "Schön")])
     assert "--comment-column" in said
-    assert "Lateness" in said
+    assert re.search(r"Late or given more time.*: Bo Bell \(32\)\.", said)
 
 
 @pytest.mark.parametrize(
@@ -232,6 +232,11 @@ def test_a_gradebook_with_semicolons_keeps_its_signs(export, tmp_path):
     said = export("--gradebook", content, [(Student("group_1", "71"), 1, "")])
     assert (tmp_path / exports.GRADEBOOK).read_text("utf-8") == content[:-1] + "2,50\n"
     assert "group_1 for Ash, Ann (71)" in said
+
+
+def test_the_maximum_is_found_after_columns_were_moved(export):
+    content = "Section,Student,ID,Week 4 (501)\n,Points Possible,,10\nA,Ann Ash,71,\n"
+    assert "out of 10," in export("--gradebook", content, [])
 
 
 def test_a_gradebook_with_no_maximum_gets_the_sheets_points(export, tmp_path):
