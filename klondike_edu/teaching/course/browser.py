@@ -1,0 +1,69 @@
+"""Makes a site's kernel, which runs in the student's browser, behave like an installed one."""
+
+import importlib
+import re
+import sys
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from typing import Any, NoReturn
+
+from IPython.core.getipython import get_ipython
+
+NO_PLOTS = "There is no plot, because this site has no matplotlib."
+NO_PIP = "This site can't install packages, and the course needs none."
+
+
+def start() -> None:
+    shell: Any = get_ipython()
+    shell.Completer.use_jedi = False
+    shell.kernel.lite_transform_manager.line_transforms = [_prepare_cell]
+    # Each look into the student's folder is a slow trip to the page, so packages come first.
+    sys.path.sort(key=lambda folder: folder == "")
+    # nbformat checks notebooks with fastjsonschema, and wants this only to word what is wrong.
+    _stand_in(
+        "jsonschema", "exceptions", Draft4Validator=_Unchecked, ValidationError=_Unchecked, ErrorTree=0
+    )
+    if not hasattr(importlib.import_module("pyodide_js").lockfile.packages, "matplotlib"):
+        do_without_matplotlib(shell)
+
+
+def do_without_matplotlib(shell: Any) -> None:
+    """Let pyplot be imported, and end a cell that uses it with a sentence and no error."""
+
+    def missing(name: str) -> NoReturn:
+        if name.startswith("_"):  # Python and IPython ask every module for such names.
+            raise AttributeError(name)
+        raise ModuleNotFoundError(NO_PLOTS, name="matplotlib")
+
+    def explain(shell: Any, *failure: Any, tb_offset: int | None = None) -> None:
+        if str(failure[1].name).partition(".")[0] == "matplotlib":
+            print(NO_PLOTS)
+        else:
+            shell.showtraceback(failure, tb_offset=tb_offset)
+
+    _stand_in("matplotlib", "pyplot", __getattr__=missing)
+    shell.set_custom_exc((ModuleNotFoundError,), explain)
+
+
+async def _prepare_cell(lines: list[str]) -> list[str]:
+    # The browser's folders never change their date, so Python would miss a new .py file.
+    importlib.invalidate_caches()
+    # The kernel fetches what a cell imports, but these import matplotlib behind its back.
+    if "matplotlib" not in sys.modules and re.search(r"\.plot\(|progress\(|matplotlib", "".join(lines)):
+        await importlib.import_module("pyodide_js").loadPackage("matplotlib")
+    return [re.sub(r"^(\s*)[%!]pip\b.*", rf"\1print({NO_PIP!r})", line) for line in lines]
+
+
+def _stand_in(name: str, part: str, **members: object) -> None:
+    module = module_from_spec(ModuleSpec(name, None, is_package=True))
+    vars(module).update(members, **{part: module})
+    sys.modules[name] = sys.modules[f"{name}.{part}"] = module
+
+
+class _Unchecked(Exception):
+    """Both a validator that finds no fault and the fault that it would have found."""
+
+    def __init__(self, *_: object, **__: object) -> None: ...
+
+    def iter_errors(self, *_: object) -> list[Exception]:
+        return []

@@ -1,0 +1,69 @@
+// The site's own part of the page: the bar that says where work is kept, and a note while waiting.
+import { bringBack, download, openFiles } from "./work.js";
+
+const FIRST = "notebooks/00_play.ipynb";
+const KEPT = "Your work is kept in this browser only. Download it to hand it in or to keep it safe.";
+const NO_DRIVE = ` Python can't see your files here, so progress() and scores won't work:
+  use an https address, in a window that isn't private.`;
+
+document.body.insertAdjacentHTML(
+  "afterbegin",
+  `<div id="klondike-bar" role="region" aria-label="Your work"><p>${KEPT}</p>
+     <button disabled>Download my work</button><button disabled>Bring work back</button>
+     <input type="file" accept=".zip" hidden></div>
+   <div id="klondike-note" aria-live="polite"></div>`,
+);
+const [bar, note] = document.body.children;
+const [words, downloadButton, backButton, chooser] = bar.children;
+let task = "";
+
+while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
+const app = window.jupyterapp;
+
+// JupyterLite gives notebooks of one name one kernel, and a lesson has the same name as its sheet.
+const { sessions, contents } = app.serviceManager;
+const startNew = sessions.startNew.bind(sessions);
+sessions.startNew = (options, ...more) => startNew({ ...options, name: options.path }, ...more);
+
+await app.restored;
+new ResizeObserver(() => app.shell.fit()).observe(bar);
+if (!navigator.serviceWorker) words.append(NO_DRIVE);
+navigator.storage?.persist?.();
+if (!openFiles(app).length && !location.search) {
+  contents.get(FIRST).then(() => app.commands.execute("docmanager:open", { path: FIRST }), () => {});
+}
+
+const WAITING = ["initializing", "connecting", "starting", "restarting", "unknown"];
+setInterval(() => {
+  const status = app.shell.currentWidget?.sessionContext?.kernelDisplayStatus;
+  const text = task || (WAITING.includes(status) ? "Starting Python. This can take a minute…" : "");
+  if (note.textContent !== text) note.textContent = text;
+  openFiles(app).forEach(saveInTurn);
+}, 200);
+
+// On a slow computer two saves overlap, and JupyterLab then asks which of them to throw away.
+function saveInTurn(file) {
+  if (Object.hasOwn(file, "save")) return;
+  const save = file.save.bind(file);
+  let last = Promise.resolve();
+  file.save = () => (last = last.then(save, save));
+}
+
+async function busy(text, work) {
+  task = text;
+  downloadButton.disabled = backButton.disabled = true;
+  const said = await work().catch((error) => `That didn't work. ${error.message}`);
+  task = chooser.value = "";
+  downloadButton.disabled = backButton.disabled = false;
+  if (said) alert(said);
+}
+
+downloadButton.disabled = backButton.disabled = false;
+downloadButton.onclick = () => {
+  const name = prompt("Your name, for the name of the file:", localStorage.klondikeName ?? "");
+  if (name === null) return;
+  localStorage.klondikeName = name;
+  busy("Packing your work…", () => download(app, name.trim() || "my-work"));
+};
+backButton.onclick = () => chooser.click();
+chooser.onchange = () => busy("Bringing your work back…", () => bringBack(app, chooser.files[0]));

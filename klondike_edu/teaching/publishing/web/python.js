@@ -1,0 +1,22 @@
+// What the kernel loads in place of Pyodide's own module: Pyodide with the course's packages in it.
+
+export async function loadPyodide({ bundleURL, packages, ...options }) {
+  const bundle = fetch(bundleURL).then((response) => response.arrayBuffer());
+  const env = { KLONDIKE_EDU_HOME: "/drive/saved-games", PYTHONSTARTUP: "/tmp/startup.py" };
+  const real = await import(`${options.indexURL}pyodide.mjs`);
+  const pyodide = await real.loadPyodide({ ...options, env });
+  const folder = pyodide.runPython("__import__('site').getsitepackages()[0]");
+  pyodide.unpackArchive(await bundle, "zip", { extractDir: folder });
+
+  // Or an import in a cell would put Pyodide's own version of a package on top of ours.
+  const plain = (name) => name.toLowerCase().replaceAll("-", "_");
+  const ours = pyodide.FS.readdir(folder).map((entry) => plain(entry.split("-")[0]));
+  for (const { name } of Object.values(pyodide.lockfile.packages)) {
+    if (ours.includes(plain(name))) pyodide.loadedPackages[name] = "default channel";
+  }
+
+  pyodide.registerJsModule("piplite", { piplite: {} }); // The kernel sets its installer's options.
+  const start = "__import__('klondike_edu.teaching.course.browser', fromlist=['start']).start()";
+  pyodide.FS.writeFile(env.PYTHONSTARTUP, start);
+  return pyodide;
+}

@@ -1,0 +1,128 @@
+"""A built site on a plain static server, and a student's Chromium that can reach nothing else.
+
+with Host(folder) as host, Visitor(profile) as student:
+    student.visit(f"{host.url}/course/")
+    print(student.run("1 + 1"))
+"""
+
+import functools
+import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.lab import PANEL, WAIT_SECONDS, Notebook
+
+OUTPUTS = f"""() => {PANEL}.content.widgets.map(cell => ({{
+    source: cell.model.sharedModel.getSource(),
+    outputs: cell.model.outputs?.toJSON() ?? [],
+}}))"""
+
+
+class Host:
+    """Python's own file server on a free loopback port. `sent` lists each file and its size."""
+
+    def __init__(self, folder):
+        sent = self.sent = []
+
+        class Handler(SimpleHTTPRequestHandler):
+            def copyfile(self, source, output):
+                content = source.read()
+                sent.append((self.path, len(content)))
+                output.write(content)
+
+            def log_message(self, *_):
+                pass
+
+        class Server(ThreadingHTTPServer):
+            request_queue_size = 100
+
+        self._server = Server(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class Visitor(Notebook):
+    """A browser whose storage and cache lie in `profile`. `asked` lists every address it wanted."""
+
+    def __init__(self, profile, size=(1366, 768)):
+        self._playwright = sync_playwright().start()
+        self._context = self._playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=shutil.which("chromium"),
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
+            viewport={"width": size[0], "height": size[1]},
+        )
+        self._context.set_default_timeout(WAIT_SECONDS * 1000)
+        self.asked, self.said = [], []
+        self._context.on("request", lambda request: self.asked.append(request.url))
+        self._context.on("dialog", self._answer)
+        self.page = self._context.pages[0]
+
+    def __exit__(self, *_):
+        self._context.close()
+        self._playwright.stop()
+
+    def _answer(self, dialog):
+        self.said.append(dialog.message)
+        dialog.accept("Ada Sample")
+
+    def visit(self, url):
+        """Close the tab, and follow a link in a new one."""
+        old, self.page = self.page, self._context.new_page()
+        old.close()
+        self.page.goto(url)
+        self.wait_until_idle()
+
+    def open(self, path):
+        self.command("docmanager:open", path=path)
+        self.page.wait_for_function(f"path => {PANEL}.context?.path === path", arg=path)
+        self.wait_until_idle()
+
+    def run(self, source):
+        """Run code in a new last cell, and return the text of its outputs."""
+        self.page.evaluate(
+            f"""source => {{
+                const notebook = {PANEL}.content.model.sharedModel;
+                notebook.addCell({{cell_type: "code", source, metadata: {{trusted: true}}}});
+            }}""",
+            source,
+        )
+        self.run_cell(len(self.sources()) - 1)
+        return text_of(self.cells()[-1])
+
+    def cells(self):
+        return self.page.evaluate(OUTPUTS)
+
+    def download(self, folder):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name="Download my work").click()
+        download.value.save_as(path := Path(folder, download.value.suggested_filename))
+        return path
+
+    def bring_back(self, file):
+        """Choose a file with the button, and return what the page says about it."""
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Bring work back").click()
+        with self.page.expect_event("dialog"):
+            chooser.value.set_files(file)
+        return self.said[-1]
+
+
+def text_of(cell):
+    texts = (
+        output.get("text")
+        or output.get("data", {}).get("text/plain")
+        or f"ERROR {output.get('ename')}: {output.get('evalue')}"
+        for output in cell["outputs"]
+    )
+    return "".join(map("".join, texts))
