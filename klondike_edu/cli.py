@@ -11,6 +11,7 @@ COMMANDS = {
     "start": ("course.start", "copy the course to a folder and open it in JupyterLab"),
     "sheet": ("publishing.make_sheet", "make a student's sheet from a solution notebook"),
     "handout": ("publishing.handout", "build a zip for students, with no solutions in it"),
+    "site": ("publishing.site", "build the course as a website, which needs no installing"),
     "grade": ("grading.command", "grade a folder or a zip of submissions"),
 }
 

@@ -88,6 +88,16 @@ class Visitor(Notebook):
         self.page.wait_for_function(f"path => {PANEL}.context?.path === path", arg=path)
         self.wait_until_idle()
 
+    def close_notebook(self):
+        self.page.evaluate(
+            f"""async () => {{
+                const panel = {PANEL};
+                await panel.context.save();
+                await panel.sessionContext.shutdown();
+                panel.dispose();
+            }}"""
+        )
+
     def run(self, source):
         """Run code in a new last cell, and return the text of its outputs."""
         self.page.evaluate(
@@ -119,10 +129,10 @@ class Visitor(Notebook):
 
 
 def text_of(cell):
-    texts = (
-        output.get("text")
-        or output.get("data", {}).get("text/plain")
-        or f"ERROR {output.get('ename')}: {output.get('evalue')}"
-        for output in cell["outputs"]
-    )
-    return "".join(map("".join, texts))
+    return "".join("".join(_text(output)) for output in cell["outputs"])
+
+
+def _text(output):
+    if output["output_type"] == "error":
+        return f"ERROR {output['ename']}: {output['evalue']}"
+    return output.get("text") or output.get("data", {}).get("text/plain", "")

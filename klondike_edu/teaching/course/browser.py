@@ -21,7 +21,11 @@ def start() -> None:
     sys.path.sort(key=lambda folder: folder == "")
     # nbformat checks notebooks with fastjsonschema, and wants this only to word what is wrong.
     _stand_in(
-        "jsonschema", "exceptions", Draft4Validator=_Unchecked, ValidationError=_Unchecked, ErrorTree=0
+        "jsonschema",
+        "exceptions",
+        Draft4Validator=_Unchecked,
+        ValidationError=_Unchecked,
+        ErrorTree=0,
     )
     if not hasattr(importlib.import_module("pyodide_js").lockfile.packages, "matplotlib"):
         do_without_matplotlib(shell)
@@ -41,7 +45,7 @@ def do_without_matplotlib(shell: Any) -> None:
         else:
             shell.showtraceback(failure, tb_offset=tb_offset)
 
-    _stand_in("matplotlib", "pyplot", __getattr__=missing)
+    _stand_in("matplotlib", "pyplot", __getattr__=missing, get_fignums=list)  # progress() asks.
     shell.set_custom_exc((ModuleNotFoundError,), explain)
 
 
@@ -49,7 +53,9 @@ async def _prepare_cell(lines: list[str]) -> list[str]:
     # The browser's folders never change their date, so Python would miss a new .py file.
     importlib.invalidate_caches()
     # The kernel fetches what a cell imports, but these import matplotlib behind its back.
-    if "matplotlib" not in sys.modules and re.search(r"\.plot\(|progress\(|matplotlib", "".join(lines)):
+    if "matplotlib" not in sys.modules and re.search(
+        r"\.plot\(|progress\(|matplotlib", "".join(lines)
+    ):
         await importlib.import_module("pyodide_js").loadPackage("matplotlib")
     return [re.sub(r"^(\s*)[%!]pip\b.*", rf"\1print({NO_PIP!r})", line) for line in lines]
 

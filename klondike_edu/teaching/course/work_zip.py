@@ -56,7 +56,9 @@ def _unpacked(packed: Path) -> Path:
         return min(top.rglob("exercises"), key=lambda path: len(path.parts)).parent
     except Exception as error:  # Each kind of damage has an error of its own.
         why = error if isinstance(error, OverflowError) else "it is damaged, or not a course's zip"
-        raise ValueError(f"Nothing was changed: {why}. Choose a zip that you downloaded here.") from None
+        raise ValueError(
+            f"Nothing was changed: {why}. Choose a zip that you downloaded here."
+        ) from None
 
 
 def _is_work(folder: Path, name: str) -> bool:

@@ -66,7 +66,9 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError('This needs JupyterLite. In the kit\'s folder, run: pip install ".[site]"')
     with tempfile.TemporaryDirectory() as scratch:
         publish(build(files, Path(scratch), args.pyodide), args.out)
-    print(f"Made the site in {args.out} from these files in {folder.resolve()}:", *files, sep="\n  ")
+    print(
+        f"Made the site in {args.out} from these files in {folder.resolve()}:", *files, sep="\n  "
+    )
     print("Solutions, held-back checks and grading results are never published.")
     print(f'To try it, run `python -m http.server -d "{args.out}"` and open http://localhost:8000')
     return 0

@@ -15,8 +15,28 @@ export async function loadPyodide({ bundleURL, packages, ...options }) {
     if (ours.includes(plain(name))) pyodide.loadedPackages[name] = "default channel";
   }
 
+  const { FS } = pyodide;
+  const mount = FS.mount;
+  FS.mount = (drive, ...more) => {
+    forgetDeletedFiles(drive.API, FS, pyodide.ERRNO_CODES.ENOENT);
+    return mount(drive, ...more);
+  };
+
   pyodide.registerJsModule("piplite", { piplite: {} }); // The kernel sets its installer's options.
   const start = "__import__('klondike_edu.teaching.course.browser', fromlist=['start']).start()";
   pyodide.FS.writeFile(env.PYTHONSTARTUP, start);
   return pyodide;
+}
+
+// The kernel remembers each file that it has seen. If it asks the page about one that the student
+// or another notebook has since deleted, it waits for ever.
+function forgetDeletedFiles(drive, FS, noSuchFile) {
+  for (const name of drive ? ["getattr", "readdir", "rename"] : []) {
+    const ask = drive[name].bind(drive);
+    drive[name] = (path, ...more) => {
+      if (drive.lookup(path).ok) return ask(path, ...more);
+      FS.hashRemoveNode(FS.lookupPath(path).node);
+      throw new FS.ErrnoError(noSuchFile);
+    };
+  }
 }

@@ -1,0 +1,252 @@
+"""One student's term on a built site, in order. .ci/site runs this."""
+
+import csv
+import json
+import os
+import tarfile
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyterlite_pyodide_kernel import constants
+
+from klondike_edu.cli import main
+from klondike_edu.teaching.course.browser import NO_PIP, NO_PLOTS
+from klondike_edu.teaching.course.folder import copy_course
+from tests.browser.seat import Seat, expect
+from tests.hosts.lite import Host, Visitor, text_of
+
+PYODIDE = os.environ["KLONDIKE_EDU_PYODIDE"]
+SECRET = "the_" + "secret_answer"
+RIGHT = """class WinRecord:
+    def __init__(self): self.played = self.won = 0
+    def add_win(self): self.played += 1; self.won += 1
+    def add_loss(self): self.played += 1
+    def lost(self): return self.played - self.won  # Ελένη ♥
+"""
+IMPORT = "from klondike_edu import check\n"
+CHECK = IMPORT + "check(WinRecord)"
+CHECKS = """from klondike_edu.teaching.authoring import exercise
+
+@exercise("{0}")
+def works(trial):
+    trial.expect("{0}()", 1, "It should be 1.")
+"""
+
+
+def set_sheet(course, name):
+    answer = (
+        f"def {name}():\n    ### BEGIN SOLUTION\n    return 1  # {SECRET}\n    ### END SOLUTION"
+    )
+    cells = [nbformat.v4.new_code_cell(source) for source in (answer, f"{IMPORT}check({name})")]
+    solution = course / "exercises" / "solutions" / f"{name}.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), solution)
+    solution.with_name(f"{name}_held_back.py").write_text(f"# {SECRET}\n", encoding="utf-8")
+    (course / "exercises" / f"{name}_checks.py").write_text(CHECKS.format(name), encoding="utf-8")
+    assert main(["sheet", str(solution)]) == 0
+
+
+def build(top):
+    out = top / "www" / "cs 101" / "term1"
+    assert main(["site", str(top / "course"), "--out", str(out), "--pyodide", PYODIDE]) == 0
+
+
+@pytest.fixture(scope="module")
+def top(tmp_path_factory):
+    top = tmp_path_factory.mktemp("Ελένη's site")
+    copy_course(top / "course", solutions=True)
+    set_sheet(top / "course", "week1")
+    build(top)
+    return top
+
+
+@pytest.fixture(scope="module")
+def host(top):
+    with Host(top / "www") as host:
+        host.link = f"{host.url}/cs%20101/term1/"
+        yield host
+
+
+@pytest.fixture(scope="module")
+def student(top, host):
+    with Visitor(top / "profile") as student:
+        yield student
+
+
+def test_nothing_private_is_published(top):
+    files = {str(path): path.read_bytes() for path in (top / "www").rglob("*") if path.is_file()}
+    with zipfile.ZipFile(next((top / "www").rglob("packages-*.zip"))) as bundle:
+        files |= {name: bundle.read(name) for name in bundle.namelist()}
+    assert "klondike_edu/course/exercises/week1.ipynb" in files
+    assert not [name for name in files if "solutions" in name or "held_back" in name]
+    for private in (SECRET, "self.played - self.won", str(Path.cwd()), top.name):
+        assert not [name for name, content in files.items() if private.encode() in content]
+
+
+def test_the_link_shows_that_it_is_loading_and_where_work_is_kept(host, student):
+    student.page.goto(host.link)
+    expect(student.page.get_by_text("kept in this browser only")).to_be_visible()
+    expect(student.page.get_by_text("Starting Python")).to_be_visible()
+    student.wait_until_idle()
+    expect(student.page.get_by_text("Starting Python")).to_be_hidden()
+
+
+def test_the_first_lesson_plays_within_30_mb(host, student):
+    student.run_cell(1)
+    seat = Seat(student, 1)
+    seat.click("deck")
+    seat.expect_moves(1)
+    assert sum(size for _, size in host.sent) <= 30_000_000
+    seat.button("Hint").click()
+    expect(seat.message).not_to_be_empty()
+
+
+def test_a_win_is_scored(student):
+    code = """from klondike_edu import Game, Rules, solve
+from klondike_edu.storage import records
+game = Game(deal=1)
+for move in solve(Game(deal=1), seconds=60).moves:
+    game.move(move)
+records.record_win(game).deal"""
+    assert student.run(code) == "1"
+
+
+def test_a_sheet_has_another_kernel_than_its_lesson(student):
+    student.open("notebooks/01_cards.ipynb")
+    assert student.run("import os; os.getcwd()") == "'/drive/notebooks'"
+    student.open("exercises/01_cards.ipynb")
+    assert student.run("import os; os.getcwd()") == "'/drive/exercises'"
+
+
+def test_a_wrong_an_endless_and_a_right_answer(student):
+    wrong = student.run(RIGHT.replace("self.played - self.won", "self.won") + CHECK)
+    assert "✗" in wrong and "lost()" in wrong
+    endless = student.run(RIGHT.replace("return self", "\n        while True: pass  #") + CHECK)
+    assert "✗" in endless and "loop" in endless
+    assert "✓" in student.run(RIGHT + CHECK)
+
+
+def test_progress_reads_the_saved_sheets(student):
+    student.command("docmanager:save")
+    said = student.run("from klondike_edu import progress\nprogress()")
+    assert "✓ WinRecord" in said and "○ week1" in said
+
+
+def test_a_module_beside_the_notebook_can_be_written_and_imported(student):
+    for name in ("first", "second"):
+        student.run(f"%%writefile {name}.py\nSIGN = '♥'")
+        assert student.run(f"import {name}\n{name}.SIGN") == "'♥'"
+
+
+def test_a_file_that_the_student_deleted_does_not_stop_python(student):
+    student.page.evaluate("jupyterapp.serviceManager.contents.delete('exercises/second.py')")
+    assert student.run("os.path.exists('second.py')") == "False"
+
+
+def test_a_fresh_copy_opens(student):
+    assert "Made" in student.run("from klondike_edu import fresh_copy\nfresh_copy('week1')")
+    student.open("exercises/week1 (fresh).ipynb")
+    assert "def week1" in student.sources()[0]
+
+
+def test_without_matplotlib_a_plot_says_so_and_run_all_goes_on(student):
+    student.run_cell(0, "import matplotlib.pyplot as plt\ndef week1(): plt.plot([1]); return 1")
+    student.run_cell(1, "from klondike_edu import *\ncheck(week1)")
+    for code in ("week1()", "simulate(SmartPlayer(), range(1, 4)).plot()", "%pip install x", "7"):
+        student.run(code)
+    student.run_all()
+    _, checked, own, kits, pip, last = map(text_of, student.cells())
+    assert "✗" in checked and NO_PLOTS in checked
+    assert (own.strip(), pip.strip(), last) == (NO_PLOTS, NO_PIP, "7")
+    assert NO_PLOTS in kits
+
+
+def test_pytest_runs_and_tab_completes(student):
+    assert "1 passed" in student.run("import pytest\ndef test_a(): assert 1\nrun_tests(test_a)")
+    assert "simulate" in student.run("get_ipython().kernel.complete('simul', 5)['matches']")
+
+
+def test_work_scores_and_the_game_outlast_the_tab_and_a_rebuilt_site(top, host, student):
+    student.open("exercises/01_cards.ipynb")
+    student.run("'typed, and never saved by hand'")
+    student.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    set_sheet(top / "course", "week2")
+    build(top)
+    student.visit(host.link)
+    expect_the_work(student)
+    assert "○ week2" in student.run("from klondike_edu import progress\nprogress('week2')")
+
+
+def expect_the_work(student):
+    student.open("exercises/01_cards.ipynb")
+    assert {RIGHT + CHECK, "'typed, and never saved by hand'"} <= set(student.sources())
+    student.open("notebooks/00_play.ipynb")
+    code = "from klondike_edu import Rules\nfrom klondike_edu.storage import records\n"
+    assert student.run(code + "[win.deal for win in records.best_scores(Rules())]") == "[1]"
+    student.run_cell(1)
+    Seat(student, 1).expect_moves(1)
+
+
+def test_grade_reads_the_download(top, student):
+    assert student.download(top / "handed-in").name == "Ada Sample.zip"
+    sheet = top / "course" / "exercises" / "01_cards.ipynb"
+    options = ["--sheet", str(sheet), "--out", str(top / "marks")]
+    assert main(["grade", str(top / "handed-in"), *options]) == 0
+    with (top / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
+        [row] = csv.DictReader(file)
+    assert "Ada Sample" in row.values()
+    assert (row["WinRecord"], row["TurnableCard"]) == ("1", "0")
+
+
+def test_bringing_work_back_overwrites_none(top, student):
+    student.open("exercises/01_cards.ipynb")
+    student.run("'newer work'")
+    said = student.bring_back(top / "handed-in" / "Ada Sample.zip")
+    assert "exercises/01_cards (brought back).ipynb" in said
+    assert "'newer work'" in student.sources()
+    assert "Nothing was changed" in student.bring_back(PYODIDE)
+
+
+@pytest.fixture(scope="module")
+def other_site(top, host):
+    """A site without --pyodide. Its "CDN" is a local folder, with a mock of matplotlib."""
+    with tarfile.open(PYODIDE) as tar:
+        tar.extractall(top / "www", filter="data")
+    cdn = top / "www" / "package"
+    lock = json.loads((cdn / "pyodide-lock.json").read_bytes())
+    lock["packages"]["matplotlib"].update(depends=[], sha256="")
+    (cdn / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
+    with zipfile.ZipFile(cdn / lock["packages"]["matplotlib"]["file_name"], "w") as wheel:
+        wheel.writestr("matplotlib/__init__.py", "MOCK = True")
+        wheel.writestr("matplotlib-3.dist-info/METADATA", "Name: matplotlib")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(constants, "PYODIDE_CDN_URL", f"{host.url}/package")
+        assert main(["site", str(top / "course"), "--out", str(top / "www" / "term2")]) == 0
+    return f"{host.url}/term2/"
+
+
+def test_another_site_on_the_host_starts_clean_and_takes_the_work(top, student, other_site):
+    student.visit(other_site)
+    assert student.run("import os; os.path.exists('../saved-games')") == "False"
+    student.open("exercises/01_cards.ipynb")
+    assert RIGHT + CHECK not in student.sources()
+    said = student.bring_back(top / "handed-in" / "Ada Sample.zip")
+    assert "01_cards" not in said
+    assert RIGHT + CHECK in student.sources()
+    student.visit(other_site)
+    student.open("exercises/01_cards.ipynb")
+    assert student.run("import first; first.SIGN") == "'♥'"
+    code = "from klondike_edu.storage import records\nlen(records.unfinished())"
+    assert student.run(code) == "1"
+
+
+def test_where_pyodide_has_matplotlib_it_is_fetched_for_the_first_plot(host, student):
+    assert student.run("import pytest, pygments; 1") == "1"
+    assert not [path for path, _ in host.sent if path.endswith(".whl")]
+    assert student.run("# results.plot()\n__import__('matplot' + 'lib').MOCK").endswith("True")
+
+
+def test_no_other_host_was_asked_for_anything(host, student):
+    assert [url for url in student.asked if url.endswith(".wasm")]
+    assert not [url for url in student.asked if host.url not in url and url[:5] != "data:"]
