@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import PANEL, WAIT_SECONDS, Notebook
+from tests.browser.lab import PANEL, Notebook
 
 OUTPUTS = f"""() => {PANEL}.content.widgets.map(cell => ({{
     source: cell.model.sharedModel.getSource(),
@@ -62,7 +62,7 @@ class Visitor(Notebook):
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
             viewport={"width": size[0], "height": size[1]},
         )
-        self._context.set_default_timeout(WAIT_SECONDS * 1000)
+        self._context.set_default_timeout(300_000)
         self.asked, self.said = [], []
         self._context.on("request", lambda request: self.asked.append(request.url))
         self._context.on("dialog", self._answer)
@@ -76,6 +76,13 @@ class Visitor(Notebook):
         self.said.append(dialog.message)
         dialog.accept("Ada Sample")
 
+    def wait_for(self, condition):
+        """Playwright would ask at every frame, and drawing those would slow Python's start."""
+        self.page.wait_for_function(f"window.jupyterapp && {condition}", polling=100)
+
+    def wait_until_idle(self):
+        self.wait_for(f"{PANEL}?.sessionContext?.kernelDisplayStatus === 'idle'")
+
     def visit(self, url):
         """Close the tab, and follow a link in a new one."""
         old, self.page = self.page, self._context.new_page()
@@ -85,7 +92,7 @@ class Visitor(Notebook):
 
     def open(self, path):
         self.command("docmanager:open", path=path)
-        self.page.wait_for_function(f"path => {PANEL}.context?.path === path", arg=path)
+        self.wait_for(f"{PANEL}.context?.path === {path!r}")
         self.wait_until_idle()
 
     def close_notebook(self):

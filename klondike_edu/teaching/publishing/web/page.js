@@ -38,6 +38,7 @@ setInterval(() => {
   const status = app.shell.currentWidget?.sessionContext?.kernelDisplayStatus;
   const text = task || (WAITING.includes(status) ? "Starting Python. This can take a minute…" : "");
   if (note.textContent !== text) note.textContent = text;
+  if (text) note.dataset.suit = "♠♡♣♢"[new Date().getSeconds() % 4];
   openFiles(app).forEach(saveInTurn);
 }, 200);
 
