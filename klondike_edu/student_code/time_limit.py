@@ -1,4 +1,4 @@
-"""Stops code that has done too much work, with no thread, process or signal.
+"""Stops code that has done too much work, with no need of a thread, process or signal.
 
 Python calls us at each step of the code: through sys.monitoring, or sys.settrace on 3.11. A step
 only glances at the wall clock, which is cheap. When that says that the time may be up, we ask how
@@ -6,6 +6,7 @@ much of it the code really had, because the computer may be busy or slow.
 """
 
 import math
+import signal
 import sys
 import threading
 import time
@@ -37,6 +38,7 @@ class _Thread(threading.local):
     limits: tuple["TimeLimit", ...] = ()  # From the outermost in.
     next_look = math.inf  # By the wall clock.
     slept = 0.0
+    has_timer = False
 
 
 _thread = _Thread()
@@ -109,6 +111,25 @@ def set_tracer(tracer: TraceFunction) -> None:
     sys.settrace(_with_steps(tracer) if _thread.limits and _BY_TRACING else tracer)
 
 
+def use_timer() -> None:
+    """For a process of our own: look by a timer, since tracing makes 3.11 three times slower.
+
+    Code that swallows each TimeIsUp may then run on, so someone must be there to end the process.
+    """
+    if sys.platform != "win32" and _BY_TRACING:
+
+        def tick(number: int, frame: FrameType | None) -> None:
+            try:
+                if frame and monotonic() >= _thread.next_look:
+                    _look(frame)
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0.02)
+
+        signal.signal(signal.SIGALRM, tick)
+        tick(0, None)
+        _thread.has_timer = True
+
+
 def _work_done() -> float:
     return _processor_time() + _thread.slept
 
@@ -140,6 +161,8 @@ _lock = threading.Lock()
 
 def _watch() -> Callable[[], None]:
     """Have Python report each step. Returns the function that ends this."""
+    if _thread.has_timer:
+        return lambda: None
     if _BY_TRACING:
         previous: Any = sys.gettrace()
         if not hasattr(previous, "takes_steps"):

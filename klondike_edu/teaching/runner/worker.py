@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from klondike_edu.student_code.guard import describe_error
+from klondike_edu.student_code.time_limit import use_timer
 from klondike_edu.teaching.checking.judge import ENDLESS
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.job import Job
@@ -52,6 +53,7 @@ def main() -> None:
         print(json.dumps(event), file=news, flush=True)
 
     _set_limits(job.memory)
+    use_timer()
     try:
         tell({"marks": asdict(Worker(job, tell).marks())})
     except Exception as error:

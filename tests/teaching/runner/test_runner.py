@@ -63,6 +63,14 @@ def test_trouble_in_an_answer_costs_only_that_answer(sheet, line):
     assert marks.reports["double"].mistake == TROUBLE[line]
 
 
+def test_an_endless_loop_is_stopped_at_its_line_even_if_it_swallows_errors(sheet):
+    spin = "def double(n):\n    while True: n += 1"
+    swallow = "def half(n):\n    while True:\n        try: double(n)\n        except: pass"
+    double, half = run_work(cells(spin, swallow), sheet, seconds=0.1).reports.values()
+    assert double.facts["Your code"] == "line 2, in double: while True: n += 1"
+    assert half.mistake == "endless loop"
+
+
 @pytest.mark.parametrize("line", ["while True: pass", "input()", "exit()", "import os; os.abort()"])
 def test_trouble_in_what_an_answer_needs_costs_only_that_answer(sheet, line):
     setup = f"def find_factor():\n    {line}\nFACTOR = find_factor()"
