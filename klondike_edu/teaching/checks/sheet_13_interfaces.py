@@ -167,16 +167,16 @@ def stake(trial: Trial) -> None:
         _expect(trial, "other.amount", 3, "Each stake has its own amount.")
     refused = [(100, 101), (100, -1), (5, 6), (5, 5.5)]
     with trial.part("refused amounts", points=1):
-        for limit, amount in refused:
+        for limit, bad in refused:
             trial.case(f"stake = Stake(3, {limit})")
-            why = f"{amount} is not from 0 to {limit}."
-            trial.expect_error(f"stake.amount = {amount}", ValueError, why)
+            why = f"{bad} is not from 0 to {limit}."
+            trial.expect_error(f"stake.amount = {bad}", ValueError, why)
             trial.expect("stake.amount", 3, "After a refused assignment, the old amount stays.")
     with trial.part("a new stake", points=1):
-        for limit, amount in refused:
+        for limit, bad in refused:
             trial.case()
             why = "The first amount must follow the rule too."
-            trial.expect_error(f"Stake({amount}, {limit})", ValueError, why)
+            trial.expect_error(f"Stake({bad}, {limit})", ValueError, why)
 
 
 @exercise(
