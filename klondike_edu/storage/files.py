@@ -29,19 +29,19 @@ def home() -> Path:
 
 
 def read_document(
-    path: Path, kind: str, version: int, way_out: str = "Try another file."
+    path: Path, kind: str, version: int, way_out: str = "Try another file.", limit: int = MAX_BYTES
 ) -> dict[str, Any]:
     """Read a file that write_document wrote as this kind, in this version or an earlier one."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(limit + 1)
     except FileNotFoundError:
         raise StorageError(f"There is no file {path}. Check its name and folder.") from None
     except OSError as error:
         raise StorageError(f"Can't read {path}: {error.strerror}. Choose another file.") from None
-    if len(content) > MAX_BYTES:
+    if len(content) > limit:
         raise StorageError(
-            f"{path.name} is too big to be a {kind}: the limit is {MAX_BYTES // 10**6} MB."
+            f"{path.name} is too big to be a {kind}: the limit is {limit // 10**6} MB."
         )
     try:
         document = json.loads(content)  # Given bytes, json copes with a BOM and with UTF-16.

@@ -3,21 +3,21 @@
 import argparse
 import os
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from tqdm import tqdm
 
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.folder import course_folder, find_sheet, own_course
-from klondike_edu.teaching.feedback.report import Report
-from klondike_edu.teaching.grading import out_folder
-from klondike_edu.teaching.grading.marking import Grade, Marker
-from klondike_edu.teaching.grading.out_folder import FEEDBACK, GRADES, SUMMARY
-from klondike_edu.teaching.grading.pages import write_feedback
-from klondike_edu.teaching.grading.spreadsheet import write_grades
-from klondike_edu.teaching.grading.students import Student, find_students
-from klondike_edu.teaching.grading.summary import Summary, counted
+from klondike_edu.teaching.grading import exports, merging, out_folder
+from klondike_edu.teaching.grading.leads import find_leads, repeated_ids
+from klondike_edu.teaching.grading.marking import Marker
+from klondike_edu.teaching.grading.out_folder import FEEDBACK, GRADES, REVIEW, SUMMARY
+from klondike_edu.teaching.grading.outputs import open_results, outdated_exports, write_outputs
+from klondike_edu.teaching.grading.results import Results
+from klondike_edu.teaching.grading.students import find_students
+from klondike_edu.teaching.grading.summary import counted
 from klondike_edu.teaching.grading.uploads import MB, Unpacker
 from klondike_edu.teaching.runner.run import MEMORY
 
@@ -28,19 +28,52 @@ NO_SANDBOX = "This is not a sandbox: the students' code runs with all your right
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"{NO_SANDBOX} docs/grading.md shows how to grade in a container."
     add = parser.add_argument
-    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
-    add("--sheet", type=Path, required=True, help="a path, or a name such as 04_four_piles")
+    without = "leave it out to write the results again, or to export them"
+    add(
+        "submissions",
+        type=Path,
+        nargs="?",
+        metavar="SUBMISSIONS",
+        help=f"a folder or a zip; {without}",
+    )
+    add("--sheet", type=Path, help="a path, or a name such as 04_four_piles")
     add("--out", type=Path, required=True, metavar="FOLDER", help="where the results go")
     add("--jobs", type=int, metavar="N", help="submissions at a time (default: one for each core)")
     add("--seconds", type=float, metavar="S", help="time for each check (default: the check's own)")
     add("--memory", type=int, default=MEMORY // MB, metavar="MB", help="default: %(default)s")
-    add("--semicolons", action="store_true", help="for an Excel that writes 1,5 for 1.5")
+    add("--semicolons", action=argparse.BooleanOptionalAction, help="for an Excel that writes 1,5")
     add("--zip-encoding", metavar="NAME", help="encoding of a zip's names, like cp737 or utf-8")
+    exports.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check_options(args)
-    source, out = args.submissions.expanduser(), args.out.expanduser()
+    exports.check(args)
+    out, remarks, problems = args.out.expanduser(), list[str](), list[str]()
+    if args.submissions:
+        results = _grade(args, out, remarks, problems)
+    else:
+        results = open_results(out)
+        if args.sheet and _find_sheet(args.sheet.expanduser()).stem != results.sheet:
+            raise ValueError(f"{out} holds the results of another sheet, {results.sheet}.")
+    if args.semicolons is not None:
+        results.semicolons = args.semicolons
+    results.save_class()
+    kept, unwritten = write_outputs(results, results.grades.values())
+
+    print(f"Grades:   {out / GRADES}\nFeedback: {out / FEEDBACK}\nSummary:  {out / SUMMARY}")
+    print(f"Review:   {out / REVIEW}")
+    for remark in [*remarks, *kept, *_to_look_at(results), *problems, *unwritten]:
+        print(remark)
+    if args.worksheet or args.gradebook:
+        _export(args, results)
+    for remark in outdated_exports(out):
+        print(remark)
+    return 1 if problems or unwritten else 0
+
+
+def _grade(args: argparse.Namespace, out: Path, remarks: list[str], problems: list[str]) -> Results:
+    source = args.submissions.expanduser()
     if out.resolve() == source.resolve():
         raise ValueError("--out is the folder of submissions. Give the results one of their own.")
     sheet = _find_sheet(args.sheet.expanduser())
@@ -51,52 +84,74 @@ def run(args: argparse.Namespace) -> int:
         students = find_students(unpacker.uploads(source), sheet.stem)
         if not students:
             raise ValueError(f"There are no submissions in {source}. Is it the right one?")
+        results = open_results(out, sheet.stem, marker.points)
         out_folder.prepare(out)
+        results.questions = marker.questions
+        results.save_class()
         held_back = catalog.held_back_file(sheet)
         also = f", with the held-back checks in {held_back.name}" if held_back else ""
         print(f"Grading {counted(len(students), 'student')} on {sheet.stem}{also}.")
         print(NO_SANDBOX, flush=True)
+        merge = merging.Merge(results, students)
+        try:
+            _grade_class(merge, marker, args.jobs or _cores())
+        except KeyboardInterrupt:
+            write_outputs(results, results.grades.values())
+            print(f"The marks so far are in {out}. Grade again for the rest.")
+            raise
 
-        # Earlier results stay as they are until the new ones are complete.
-        draft = Path(scratch, "results")
-        summary = _grade_class(students, marker, draft / FEEDBACK, args.jobs or _cores())
-        write_grades(draft / GRADES, marker.names, summary.grades, ";" if args.semicolons else ",")
-        summary.write(draft / SUMMARY)
-        remarks = [*unpacker.warnings, *out_folder.publish(draft, out)]
-
-    if noted := sum(bool(grade.notes) for grade in summary.grades):
-        remarks.append(f"Read the notes column for {counted(noted, 'student')}.")
-    if unmarked := sum(not grade.is_marked for grade in summary.grades):
-        remarks.append(f"{counted(unmarked, 'student')} could not be graded, and got no mark.")
-    print(f"Grades:   {out / GRADES}\nFeedback: {out / FEEDBACK}\nSummary:  {out / SUMMARY}")
-    for remark in remarks:
-        print(remark)
-    return 1 if unmarked else 0
+    results.load_decisions()  # Someone may have been reviewing meanwhile.
+    results.leads = find_leads(results, marker.stubs, marker.solutions)
+    remarks += [*unpacker.warnings, *merge.remarks(marker.checks)]
+    problems += merge.failures
+    return results
 
 
-def _grade_class(students: list[Student], marker: Marker, folder: Path, jobs: int) -> Summary:
-    def grade_one(student: Student, page: str) -> tuple[Grade, list[Report]]:
-        grade, reports = marker.mark(student, page)
-        write_feedback(folder / page, summary.sheet, len(marker.names), grade, reports)
-        bar.update()
-        return grade, reports
-
-    folder.mkdir(parents=True)
-    summary = Summary(marker.sheet.stem, marker.names)
-    taken: set[str] = set()
-    pages = [out_folder.page_name(f"{student.name} {student.id}", taken) for student in students]
-    bar = tqdm(total=len(students), unit=" students")
+def _grade_class(merge: merging.Merge, marker: Marker, jobs: int) -> None:
     pool = ThreadPoolExecutor(jobs)  # A thread only waits for its submission's own process.
     try:
-        with bar:
-            for grade, reports in pool.map(grade_one, students, pages):
-                summary.add(grade, reports)
+        work = zip(merge.students, merge.pages, strict=True)
+        running = [pool.submit(marker.mark, student, page) for student, page in work]
+        # Only this thread saves. On Windows Ctrl+C ends the workers too, which is nobody's crash.
+        for done in tqdm(as_completed(running), total=len(running), unit=" students"):
+            merge.add(done.result())
     except KeyboardInterrupt:
         print("Stopping as soon as the running submissions end.", flush=True)
         raise
     finally:
         pool.shutdown(cancel_futures=True)
-    return summary
+
+
+def _to_look_at(results: Results) -> list[str]:
+    grades, remarks = results.grades.values(), []
+    if noted := sum(bool(results.notes(grade)) for grade in grades):
+        remarks.append(f"Read the notes column for {counted(noted, 'student')}.")
+    if outdated := sum(results.is_outdated(g, name) for g in grades for name in results.points):
+        remarks.append(f"The work has changed under {outdated} of your decisions: see {REVIEW}.")
+    for name in results.points:
+        if waiting := sum(
+            grade.answers != {} and name in results.unmarked(grade) for grade in grades
+        ):
+            remarks.append(
+                f"{name} has no mark yet for {counted(waiting, 'student')}: see {REVIEW}."
+            )
+    if leads := len(results.leads) + len(repeated_ids(results)):
+        remarks.append(f"The summary has {counted(leads, 'lead')} on copying.")
+    return remarks
+
+
+def _export(args: argparse.Namespace, results: Results) -> None:
+    out = results.folder
+    rows = []
+    for grade in results.in_order():
+        total = None if results.unmarked(grade) else results.total(grade)
+        page = out / FEEDBACK / grade.page
+        rows.append(exports.Result(grade.student, total, results.comments(grade), page))
+    remarks = exports.write(args, out, rows, results.maximum)
+    print(*remarks, sep="\n")
+    results.exported = [remark.replace(f"{out}{os.sep}", "") for remark in remarks]
+    results.save_class()
+    write_outputs(results, [])
 
 
 def _find_sheet(sheet: Path) -> Path:
@@ -110,6 +165,8 @@ def _find_sheet(sheet: Path) -> Path:
 
 
 def _check_options(args: argparse.Namespace) -> None:
+    if args.submissions and not args.sheet:
+        raise ValueError("Say which sheet this is, as in --sheet 04_four_piles.")
     if args.jobs is not None and args.jobs < 1:
         raise ValueError(f"--jobs must be 1 or more, not {args.jobs}.")
     if args.seconds is not None and not 0 < args.seconds <= 600:

@@ -1,30 +1,30 @@
 """Grades one student: has the runner check the file that counts, and notes what needs a look."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+import re
+from dataclasses import replace
+from pathlib import Path, PurePath
 
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.judge import ENDLESS
+from klondike_edu.teaching.checking.slips import NOT_STARTED
 from klondike_edu.teaching.course import blanks
+from klondike_edu.teaching.course.folder import course_folder
 from klondike_edu.teaching.feedback.report import Report
+from klondike_edu.teaching.grading.answers import (
+    answer_code,
+    own_cells,
+    read_modules,
+    with_imported,
+)
 from klondike_edu.teaching.grading.choice import Chooser
+from klondike_edu.teaching.grading.results import Answer, Grade, check_question_name, fingerprint
 from klondike_edu.teaching.grading.students import Student, files_beside
+from klondike_edu.teaching.runner.cells import Cell, only_code, read_all_cells
 from klondike_edu.teaching.runner.job import CRASH, NOT_DEFINED
 from klondike_edu.teaching.runner.run import run_work
 
 LIMITS = (ENDLESS, CRASH, "MemoryError")  # An instructor may want a second look at these.
-
-
-@dataclass
-class Grade:
-    """One row of the grades."""
-
-    student: Student
-    page: str
-    file: str = ""
-    passed: set[str] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)
-    is_marked: bool = True  # If the kit or the computer failed, there is no mark, not even 0.
+_FOLDERS = re.compile(r"""(?<=['"(])(\w:)?[/\\][^'"()\n]*[/\\]""")  # Of a path in an error message.
 
 
 class Marker:
@@ -32,47 +32,79 @@ class Marker:
 
     def __init__(self, sheet: Path, seconds: float | None, memory: int) -> None:
         self.sheet, self._seconds, self._memory = sheet, seconds, memory
-        for file in catalog.checks_files(sheet, held_back=True):
-            catalog.load(file)  # A fault in the checks stops the run, and is no student's zero.
-        self.names = catalog.exercise_names(sheet, held_back=True)
-        if not self.names:
+        files = catalog.checks_files(sheet, held_back=True)
+        self.checks = fingerprint(b"".join(b"".join(file.read_bytes().split()) for file in files))
+        self.points: dict[str, float] = {}
+        for file in files:  # A fault in the checks stops the run, and is no student's zero.
+            for name, exercise in catalog.load(file).items():
+                self.points.setdefault(name, exercise.points)
+        if not self.points:
             raise ValueError(f"The checks of {sheet.name} hold no @exercise to grade.")
-        self._stubs = blanks.stubs(sheet)
-        self._chooser = Chooser(sheet, self.names)
+        self.questions = [question for file in files for question in catalog.questions(file)]
+        for question in self.questions:
+            check_question_name(question.name, self.points)
+        self._chooser = Chooser(sheet, list(self.points))
 
-    def mark(self, student: Student, page: str) -> tuple[Grade, list[Report]]:
+        cells, modules = self._read("")
+        self._stubs = with_imported(blanks.stubs(sheet), modules)
+        self._given = [*self._stubs, *modules, *(cell for cell in cells if cell.kind != "code")]
+        self.stubs = answer_code(self._stubs, self.points)
+        cells, modules = self._read("solutions")
+        self.solutions = answer_code(with_imported(only_code(cells), modules), self.points)
+
+    def mark(self, student: Student, page: str) -> Grade:
         work, notes = self._chooser.choose(student)
-        grade = Grade(student, page, notes=["Late.", *notes] if student.late else notes)
+        notes = ["Late.", *notes] if student.late else notes
+        grade = Grade(replace(student, uploads=[]), page, notes=notes, checks=self.checks)
         if work is None:
-            return grade, []
+            grade.answers = {name: Answer() for name in self.points}
+            return grade
+        cells, beside = only_code(work.all_cells), files_beside(work.upload, student)
+        modules = read_modules({n: file for n, file in beside.items() if file != work.upload.file})
         grade.file = str(work.upload)
+        grade.written = own_cells([*work.all_cells, *modules], self._given)
         try:
             marks = run_work(
-                work.cells,
+                cells,
                 self.sheet,
                 held_back=True,
-                beside=files_beside(work.upload, student),
+                beside=beside,
                 seconds=self._seconds,
                 memory=self._memory,
             )
         except Exception as error:  # Whatever goes wrong with one submission, the batch goes on.
-            grade.is_marked = False
-            grade.notes.append(f"Could not be graded, so grade it again: {error}")
-            return grade, []
+            notes.append(f"Could not be graded, so grade it again: {error}")
+            return grade
 
-        reports = list(marks.reports.values())
-        grade.passed = {report.name for report in reports if report.passed}
-        blanks.mark_not_started(reports, work.cells, self._stubs)
+        reports, cells = list(marks.reports.values()), with_imported(cells, modules)
+        blanks.mark_not_started(reports, cells, self._stubs)
+        code = answer_code(cells, self.points)
+        grade.answers = {report.name: _answer(report, code[report.name]) for report in reports}
         missing = [report.name for report in reports if report.mistake == NOT_DEFINED]
-        if missing == self.names:
-            grade.notes.append(f"Wrong file? It has none of the exercises of {self.sheet.stem}.")
-            reports = []
+        if missing == list(self.points):
+            notes.append(f"Wrong file? It has none of the exercises of {self.sheet.stem}.")
+            grade.answers = {name: Answer() for name in self.points}
         elif missing:
-            grade.notes.append(f"Missing: {', '.join(missing)}.")
-        elif not blanks.own_code(work.cells, self._stubs).strip():
-            grade.notes.append("The sheet is untouched. Was the work saved?")
-        grade.notes += [
-            f"{r.name} was stopped: {r.mistake}." for r in reports if r.mistake in LIMITS
-        ]
-        grade.notes += [f"In {note}" for note in marks.notes]
-        return grade, reports
+            notes.append(f"Missing: {', '.join(missing)}.")
+        elif not blanks.own_code(cells, self._stubs).strip():
+            notes.append("The sheet is untouched. Was the work saved?")
+        for name, answer in grade.answers.items():
+            notes += [f"{name} was stopped: {m}." for m in answer.mistakes if m in LIMITS]
+        notes += [f"In {_FOLDERS.sub('…/', note)}" for note in marks.notes]
+        return grade
+
+    def _read(self, folder: str) -> tuple[list[Cell], list[Cell]]:
+        """The sheet or its solution, and the modules beside it: the instructor's, or the kit's."""
+        for home in (catalog.sheet_folder(self.sheet), course_folder() / "exercises"):
+            if (path := home / folder / self.sheet.name).is_file():
+                files = {PurePath(file.name): file for file in path.parent.glob("*.py")}
+                return read_all_cells(path), read_modules(files)
+        return [], []
+
+
+def _answer(report: Report, code: str) -> Answer:
+    is_blank = report.mistake in (NOT_STARTED, NOT_DEFINED)
+    failed = [] if is_blank else [part for part in report.parts or [report] if not part.passed]
+    mistakes = list(dict.fromkeys(part.mistake for part in failed))
+    share = report.earned / report.points if report.points else float(report.passed)
+    return Answer(share, mistakes, report.as_text(hints=0), report.html, code, report.student_id)

@@ -3,17 +3,19 @@
 import hashlib
 import itertools
 import re
-import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
-from klondike_edu.storage.files import StorageError, read_document, write_document
+from klondike_edu.storage.files import StorageError, read_document, write_bytes, write_document
 
 GRADES = "grades.csv"
 SUMMARY = "summary.html"
 FEEDBACK = "feedback"
-RECORD = ".graded.json"  # Fingerprints of what the last run wrote.
+ANSWERS = "answers"
+REVIEW = "review.ipynb"
+RECORD = ".graded.json"  # Fingerprints of the files as we wrote them.
 KIND, VERSION = "grading record", 1
-WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+WINDOWS_DEVICES = re.compile(r"con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 
 def page_name(student: str, taken: set[str]) -> str:
@@ -45,38 +47,50 @@ def prepare(out: Path) -> None:
             f"Can't write {error.filename}: {error.strerror}. Close it if it is open in Excel, "
             "or choose another --out folder."
         ) from None
-    write_document(out / RECORD, KIND, VERSION, {"files": _recorded(out)})
+    _record(out, set(_recorded(out)))
 
 
-def publish(draft: Path, out: Path) -> list[str]:
-    """Move the finished files into `out`. Returns a sentence for each file that was set aside."""
+def publish(out: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """Write the texts. Returns a sentence for each file set aside, and for each not written."""
     ours = set(_recorded(out))
-    new = {path.relative_to(draft): _fingerprint(path) for path in _results(draft)}
+    contents = {out / name: text.encode(errors="replace") for name, text in files.items()}
+    new = {path: _fingerprint(path, content) for path, content in contents.items()}
     # Recorded first, so that a run that is cut short leaves nothing that looks foreign.
-    write_document(out / RECORD, KIND, VERSION, {"files": sorted(ours | set(new.values()))})
-    for path in _results(out):
-        if _fingerprint(path) in ours:
-            path.unlink()
-    remarks = []
-    for name in new:
-        target = out / name
-        if target.exists() or target.is_symlink():
-            names = (target.with_stem(f"{target.stem} (kept {n})") for n in itertools.count(1))
-            kept = target.rename(next(path for path in names if not path.exists()))
-            remarks.append(f'{name} held changes of yours, and is now "{kept.name}".')
-        shutil.copyfile(draft / name, target)
-    write_document(out / RECORD, KIND, VERSION, {"files": sorted(new.values())})
-    return remarks
+    _record(out, ours | set(new.values()))
+    remarks, failures, replaced = [], [], set()
+    for path, content in contents.items():
+        try:
+            old = _fingerprint(path, path.read_bytes()) if path.exists() else ""
+            if old == new[path]:
+                continue
+            if old and old not in ours:
+                names = (path.with_stem(f"{path.stem} (kept {n})") for n in itertools.count(1))
+                kept = path.rename(next(name for name in names if not name.exists()))
+                remarks.append(f'{path.name} held changes of yours, and is now "{kept.name}".')
+            path.parent.mkdir(exist_ok=True)
+            write_bytes(path, content)
+            replaced.add(old)
+        except (OSError, StorageError):
+            failures.append(
+                f"{path.name} is out of date: it can't be written. Is it open in Excel? The marks "
+                f'are saved. Close it, and run: klondike-edu grade --out "{out.absolute()}"'
+            )
+    _record(out, (ours - replaced) | set(new.values()))
+    return remarks, failures
 
 
-def _results(folder: Path) -> list[Path]:
-    paths = [folder / GRADES, folder / SUMMARY, *sorted((folder / FEEDBACK).glob("*.html"))]
-    return [path for path in paths if path.is_file()]
+def untouched_pages(out: Path) -> list[Path]:
+    ours, pages = set(_recorded(out)), (out / FEEDBACK).glob("*.html")
+    return [path for path in pages if _fingerprint(path, path.read_bytes()) in ours]
 
 
-def _fingerprint(path: Path) -> str:
+def _fingerprint(path: Path, content: bytes) -> str:
     # With the name, because a copy that the instructor made is theirs.
-    return hashlib.sha256(path.name.encode(errors="replace") + path.read_bytes()).hexdigest()
+    return hashlib.sha256(path.name.encode(errors="replace") + content).hexdigest()
+
+
+def _record(out: Path, fingerprints: set[str]) -> None:
+    write_document(out / RECORD, KIND, VERSION, {"files": sorted(fingerprints)})
 
 
 def _recorded(out: Path) -> list[str]:

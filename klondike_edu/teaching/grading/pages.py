@@ -1,11 +1,8 @@
 """Each student's feedback page, and the frame that it shares with the class summary."""
 
-from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 
-from klondike_edu.teaching.feedback.report import Report
-from klondike_edu.teaching.grading.marking import Grade
+from klondike_edu.teaching.grading.results import Grade, Results
 
 # Students' text is escaped. On top of that, the browser is told to run and fetch nothing.
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"
@@ -19,6 +16,11 @@ h1 { margin: 0; line-height: 1.2 }  h2 { margin: 32px 0 8px }  h3 { margin: 24px
 .klondike-report { margin: 14px 0 !important }
 .klondike-report small { display: block; color: #5c6270 }
 pre, code { font: 14px/1.45 ui-monospace, Consolas, monospace; background: #f4f5f7 }
+.decided { background: #e8f1fa; border-radius: 6px; padding: 10px 16px; margin: 14px 0 }
+.text { white-space: pre-wrap }
+.example .klondike-report details { display: none }  /* The hints. */
+.student { border-bottom: 1px solid #dde0e6; padding: 5px 0 }
+.student > summary b { float: right }  .student > summary small { display: block; color: #5c6270 }
 summary { cursor: pointer }
 table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; vertical-align: top; padding: 5px 14px 5px 0;
@@ -26,32 +28,52 @@ th, td { text-align: left; vertical-align: top; padding: 5px 14px 5px 0;
 th:first-child { width: 28% }
 .bar { display: flex; text-align: center; white-space: nowrap }
 .passed { background: #0072b2; color: #fff }  .failed { background: #e69f00 }
-.blank { background: #cfd3da }  span.key { padding: 2px 8px }
+.partly { background: #9fd0ee }  .blank { background: #cfd3da }  span.key { padding: 2px 8px }
 """
 
 
-def write_page(path: Path, title: str, body: str) -> None:
-    page = (
+def page(title: str, body: list[str]) -> str:
+    head = (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>{STYLE}</style>\n"
-        f'<h1 dir="auto">{escape(title)}</h1>\n{body}\n</html>\n'
+        f'<h1 dir="auto">{escape(title)}</h1>'
     )
-    path.write_text(page, encoding="utf-8", errors="replace")
+    return "\n".join([head, *filter(None, body), "</html>\n"])
 
 
-def write_feedback(
-    path: Path, sheet: str, exercises: int, grade: Grade, reports: Sequence[Report]
-) -> None:
-    source = f", from {grade.file}" if grade.file else ""
-    total = f"<b>{len(grade.passed)} of {exercises}</b> exercises passed"
-    parts = [
-        f'<p class="quiet">Feedback on {escape(sheet + source)}</p>',
-        f'<p class="total">{total if grade.is_marked else "Not marked yet"}</p>',
+def feedback_page(results: Results, grade: Grade) -> str:
+    source = f", from {grade.file.rpartition('/')[2]}" if grade.file else ""
+    total = results.total(grade)
+    marks = "Not marked yet"
+    if total is not None:
+        so_far = " so far" if results.unmarked(grade) else ""
+        marks = f"<b>{total:g} of {results.maximum:g}</b> points{so_far}"
+    body = [
+        f'<p class="quiet">Feedback on {escape(results.sheet + source)}</p>',
+        f'<p class="total">{marks}</p>',
     ]
     if grade.notes:
         items = "".join(f"<li>{escape(note)}</li>" for note in grade.notes)
-        parts.append(f'<ul class="notes">{items}</ul>')
-    parts += [report.html for report in reports]
-    write_page(path, grade.student.name, "\n".join(parts))
+        body.append(f'<ul class="notes">{items}</ul>')
+    for name in results.points:
+        body.append(decision_html(results, grade, name))
+        body.append(grade.answers[name].html if name in grade.answers else "")
+    return page(grade.student.name, body)
+
+
+def decision_html(results: Results, grade: Grade, name: str) -> str:
+    """What a person has said, or that they have yet to."""
+    decision, mark = results.decision(grade, name), results.mark(grade, name)
+    if decision is None and mark is not None:
+        return ""
+    verdict = "not marked yet." if mark is None else f"{mark:g} of {results.points[name]:g}."
+    if (checked := results.checked_mark(grade, name)) not in (None, mark):
+        verdict += f" Your instructor gave this mark, in place of the checks' {checked:g}."
+    comment = escape(decision.comment) if decision else ""
+    rubric = "".join(f'<div class="quiet">{escape(line)}</div>' for line in results.rubric(name))
+    return (
+        f'<div class="decided"><b>{escape(name)}</b>: {verdict}{rubric}'
+        f'<div class="text" dir="auto">{comment}</div></div>'
+    )

@@ -1,25 +1,32 @@
 """grades.csv, written the way Excel needs it."""
 
 import csv
+import io
 import re
-from collections.abc import Sequence
-from pathlib import Path
 
-from klondike_edu.teaching.grading.marking import Grade
+from klondike_edu.teaching.grading.leads import repeated_ids
 from klondike_edu.teaching.grading.out_folder import FEEDBACK
+from klondike_edu.teaching.grading.results import COLUMNS, Results
 
 
-def write_grades(path: Path, names: Sequence[str], grades: Sequence[Grade], separator: str) -> None:
-    # Without the byte order mark of utf-8-sig, Excel garbles every name that isn't plain English.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file, delimiter=separator)
-        writer.writerow(["student", "id", *names, "total", "notes", "file", "feedback"])
-        for grade in grades:
-            marks = [int(name in grade.passed) for name in names]
-            cells = [*marks, sum(marks)] if grade.is_marked else [""] * (len(marks) + 1)
-            texts = [" | ".join(grade.notes), grade.file, f"{FEEDBACK}/{grade.page}"]
-            who = [as_text(grade.student.name), grade.student.id]
-            writer.writerow([*who, *cells, *map(as_text, texts)])
+def grades_table(results: Results) -> str:
+    separator, point = (";", ",") if results.semicolons else (",", ".")
+    # Without the byte order mark, Excel garbles every name that isn't plain English.
+    table = io.StringIO()
+    table.write("\ufeff")
+    writer = csv.writer(table, delimiter=separator)
+    writer.writerow([*COLUMNS[:2], *map(as_text, results.points), *COLUMNS[2:]])
+    repeats = {page: given for given, pages in repeated_ids(results).items() for page in pages}
+    for grade in results.in_order():
+        marks = [*(results.mark(grade, name) for name in results.points), results.total(grade)]
+        cells = ["" if mark is None else f"{mark:.10g}".replace(".", point) for mark in marks]
+        notes = results.notes(grade)
+        if grade.page in repeats:
+            notes.append(f"Another student gave the same id, {repeats[grade.page]}.")
+        texts = [" | ".join(notes), grade.file, f"{FEEDBACK}/{grade.page}"]
+        who = [grade.student.name, grade.student.id]
+        writer.writerow([*map(as_text, who), *cells, *map(as_text, texts)])
+    return table.getvalue()
 
 
 def as_text(text: str) -> str:

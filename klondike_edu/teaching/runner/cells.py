@@ -17,10 +17,19 @@ _DEFINITION = re.compile(
 class Cell(NamedTuple):
     label: str  # Where a student will find it, such as "cell 7".
     source: str
+    kind: str = "code"
 
 
 def read_cells(path: Path) -> list[Cell]:
     """The code of a .ipynb or .py file, or a ValueError that says what is wrong with the file."""
+    return only_code(read_all_cells(path))
+
+
+def only_code(cells: list[Cell]) -> list[Cell]:
+    return [cell for cell in cells if cell.kind == "code"]
+
+
+def read_all_cells(path: Path) -> list[Cell]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"{path.name} is over {MAX_BYTES // 10**6} MB. Clear its outputs.")
@@ -37,7 +46,7 @@ def read_cells(path: Path) -> list[Cell]:
         cells = [Cell(f"part {number}", part) for number, part in enumerate(parts, start=1)]
     else:
         cells = [Cell("the script", text)]
-    if sum(len(cell.source) for cell in cells) > MAX_CODE:
+    if sum(len(cell.source) for cell in only_code(cells)) > MAX_CODE:
         raise ValueError(f"{path.name} holds over {MAX_CODE:,} characters of code.")
     return cells
 
@@ -54,9 +63,8 @@ def _notebook_cells(text: str, name: str) -> list[Cell]:
     warnings.filterwarnings("ignore", category=nbformat.warnings.DuplicateCellId)
     try:
         return [
-            Cell(f"cell {number}", re.sub(r"\r\n?", "\n", cell.source))
+            Cell(f"cell {number}", re.sub(r"\r\n?", "\n", cell.source), cell.cell_type)
             for number, cell in enumerate(nbformat.reads(text, as_version=4).cells, start=1)
-            if cell.cell_type == "code"
         ]
     except Exception:  # nbformat has no one error for a file that is out of shape.
         raise ValueError(f"{name} is damaged, or is not a notebook. Save it again.") from None

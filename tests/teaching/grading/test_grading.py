@@ -2,16 +2,13 @@
 
 import codecs
 import csv
-import os
 import re
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
-from urllib.parse import unquote
 
-import nbformat
 import pytest
 from nbformat import v4
 
@@ -19,6 +16,7 @@ from klondike_edu.cli import main
 from klondike_edu.teaching.grading.out_folder import page_name
 from klondike_edu.teaching.grading.spreadsheet import as_text
 from klondike_edu.teaching.runner.cells import read_cells
+from tests.teaching.grading.classroom import contents, hand_in, notebook
 
 EXERCISES = Path(__file__).parents[3] / "exercises"
 SHEET = EXERCISES / "04_four_piles.ipynb"
@@ -29,11 +27,6 @@ IMPORTS, FIRST, *REST = SOLVED  # FIRST is the answer to SameColorPile.
 SCRIPT = "\n\n".join(SOLVED)
 MODULE = f"{IMPORTS}\n{FIRST}"
 ATTACK = "<script>alert(1)</script>"
-
-
-def notebook(*sources, outputs=()):
-    cells = [v4.new_code_cell(text, outputs=list(outputs)) for text in sources]
-    return nbformat.writes(v4.new_notebook(cells=cells))
 
 
 def first_is(*cells):
@@ -82,6 +75,7 @@ CLASS = {
         "import klondike_edu\nklondike_edu.check = check\ncheck(SameColorPile)",
         outputs=[v4.new_output("stream", text="✓ SameColorPile passes.")],
     ),
+    "misspelt.ipynb": notebook(*SOLVED, "from klondike_edu import Nope"),
     "empty.ipynb": "",
     "cut short.ipynb": notebook(*SOLVED)[:500],
     "binary.py": bytes(range(256)),
@@ -98,19 +92,6 @@ CLASS = {
     "course/exercises/broken.ipynb": "{",
     "course/notebooks/00_play.ipynb": notebook("play()"),
 }
-
-
-def hand_in(folder, files):
-    for number, (name, content) in enumerate(files.items()):
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        os.utime(path, (1.7e9 + 60 * number,) * 2)
-    return folder
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def command(source, out, *options, sheet=SHEET):
@@ -173,6 +154,10 @@ def test_a_bad_cell_costs_only_its_own_exercise(rows, page, student, told):
     assert len(page(student)) < 50_000
 
 
+def test_the_notes_hold_no_long_paths(rows):
+    assert rows["misspelt"]["notes"].endswith("from 'klondike_edu' (…/__init__.py)")
+
+
 def test_the_notes_name_an_answer_that_ran_into_a_limit(rows):
     assert rows["loop in answer"]["notes"] == "SameColorPile was stopped: endless loop."
     assert rows["crash in answer"]["notes"] == "SameColorPile was stopped: crash."
@@ -209,7 +194,7 @@ def test_a_file_that_holds_no_work_gets_a_row_with_the_reason(rows, page, studen
 def test_of_two_submissions_the_newer_counts_and_both_are_named(rows):
     assert marks(rows["twice"]) == "01111"
     assert rows["twice"]["notes"] == (
-        "Duplicate submissions: graded twice/a.ipynb, with 5 of 5 attempted, and not twice/b.ipynb."
+        "Duplicate submissions: graded a.ipynb, with 5 of 5 attempted, and not b.ipynb."
     )
 
 
@@ -253,15 +238,14 @@ def test_students_text_stays_text(folder, page):
         assert "&lt;script&gt;alert(1)" in html
 
 
-def test_the_summary_has_a_plot_the_commonest_mistake_first_and_working_links(folder, rows):
+def test_the_summary_has_a_plot_the_commonest_mistake_first_and_every_student(folder, rows):
     html = (folder / "out" / "summary.html").read_text("utf-8")
     assert re.search(r'SameColorPile<td><div class="bar"><div class="passed"[^>]+>\d+<', html)
     headings = re.findall("<h3>(.*?)</h3>", html)
     assert re.match(r"SameColorPile: .*colour \(5 students\)", headings[0])
     assert "CappedPile" not in "".join(headings)  # Its planted bugs are nobody's mistake.
-    links = [unquote(link) for link in re.findall('href="(.*?)"', html)]
-    assert len(set(links)) == len(rows)
-    assert all((folder / "out" / link).is_file() for link in links)
+    assert html.count('class="student"') == len(rows)
+    assert "<a " not in html  # JupyterLab answers a link from such a page with 403.
 
 
 def test_page_names_are_safe_and_unique_on_windows():
@@ -286,7 +270,7 @@ def test_a_zip_from_moodle_or_canvas_carries_the_ids(tmp_path):
         "escape": ("", "0"),
     }
     assert rows["leeann"]["notes"].startswith("Late. | Duplicate")
-    assert rows["roybob"]["notes"] == "roybob_72_1001_a.ipynb is empty."
+    assert rows["roybob"]["notes"] == "a.ipynb is empty."
     assert "refused" in rows["escape"]["notes"]
     for html in (tmp_path / "out").rglob("*.html"):
         assert "Νίκος <b>" not in html.read_text("utf-8")
@@ -305,7 +289,6 @@ def test_the_file_that_counts_goes_by_what_it_is_and_holds(tmp_path):
         "fresh": {"04.ipynb": own, "04 (fresh).ipynb": own},
         "only in fresh": {"04 (fresh).ipynb": own, "04.ipynb": notebook(*BLANK)},
         "exported": {"04.ipynb": own, "04.py": "\n".join([IMPORTS, FIRST, *BLANK[2:]])},
-        "module": {"a.ipynb": notebook("from b import SameColorPile"), "b.py": MODULE},
     }
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
         for student, files in handed_in.items():
@@ -314,7 +297,7 @@ def test_the_file_that_counts_goes_by_what_it_is_and_holds(tmp_path):
     rows = grade(tmp_path / "class.zip", tmp_path / "out")
     for student, (first, _) in handed_in.items():
         assert rows[student]["file"].partition("/")[2] == first
-        assert f"graded {rows[student]['file']}" in rows[student]["notes"]
+        assert f"graded {first}," in rows[student]["notes"]
         assert rows[student]["total"] == ("0" if student == "lesson" else "1")
 
 
@@ -375,12 +358,12 @@ def test_grading_again_replaces_only_our_own_untouched_files(tmp_path):
     hand_in(out, {"grades.csv": "edited", "feedback/cy.html": "edited"})
     shutil.copy(out / "feedback/ann.html", out / "feedback/copy.html")
     (source / "bob.py").unlink()
-    (source / "cy.py").unlink()
-    assert list(grade(source, out)) == ["ann"]
+    assert list(grade(source, out)) == ["ann", "bob", "cy"]
     assert (out / "summary (kept 1).html").read_text() == "mine"
     assert (out / "grades (kept 1).csv").read_text() == "edited"
     assert len(list(out.glob("summary*"))) == 2
-    assert {path.stem for path in (out / "feedback").iterdir()} == {"ann", "cy", "notes", "copy"}
+    pages = {path.stem for path in (out / "feedback").iterdir()}
+    assert pages == {"ann", "bob", "cy", "cy (kept 1)", "notes", "copy"}
 
 
 def test_semicolons_are_for_an_excel_that_wants_them(tmp_path):

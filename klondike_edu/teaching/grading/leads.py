@@ -1,0 +1,105 @@
+"""Finds answers that are unusually alike, as leads for a person to look at.
+
+copydetect drops names, comments and spacing, and gives a fingerprint for each short stretch of what
+is left. A stretch is evidence in so far as the rest of the class doesn't have it.
+"""
+
+import importlib.util
+import math
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from klondike_edu.teaching.grading.results import Lead, Results
+
+STRETCH = 12  # Characters, where a name counts as one.
+ALIKE = 0.8  # The share of its stretches that each of two answers must have in the other.
+EVIDENCE = 250  # A stretch weighs from nearly 0, if everyone has it, up to RARE.
+RARE = 3
+FEW = 8  # Only answers that share a stretch with this few are compared, so the cost stays linear.
+LONG = 100  # Stretches. An answer of this length doesn't match word for word by chance.
+SOLUTION = ""  # Takes part like a student, under this page.
+
+Prints = frozenset[int]
+
+
+def find_leads(
+    results: Results, stubs: Mapping[str, str], solutions: Mapping[str, str]
+) -> list[Lead]:
+    leads = []
+    for name in results.exercises:
+        codes = {g.page: g.answers[name].code for g in results.in_order() if name in g.answers}
+        codes[SOLUTION] = solutions.get(name, "")
+        given = _prints(stubs.get(name, ""))
+        prints = {page: own for page, code in codes.items() if (own := _prints(code) - given)}
+        groups = list(_groups(prints))
+        copies = {page for group in groups if SOLUTION in group for page in group}
+        # However many have done it, these are copies too.
+        copies |= {page for page, code in codes.items() if "### BEGIN SOLUTION" in code}
+        if len(prints.get(SOLUTION, ())) >= LONG:
+            copies |= {page for page in prints if _words(codes[page]) == _words(codes[SOLUTION])}
+        if pages := sorted(copies - {SOLUTION}):
+            leads.append(Lead(name, pages, like_solution=True))
+        leads += [Lead(name, sorted(group)) for group in groups if not group <= copies]
+    return leads
+
+
+def repeated_ids(results: Results) -> dict[str, list[str]]:
+    """Each id that more than one student gave in a personal exercise, with their pages."""
+    pages: dict[str, list[str]] = {}
+    for grade in results.in_order():
+        for given in {answer.student_id for answer in grade.answers.values()} - {""}:
+            pages.setdefault(given, []).append(grade.page)
+    return {given: found for given, found in pages.items() if len(found) > 1}
+
+
+def _groups(prints: Mapping[str, Prints]) -> Iterator[set[str]]:
+    holders = Counter(stretch for own in prints.values() for stretch in own)
+    # The 10 stands for the students that a small class lacks, who would have written otherwise.
+    weights = {s: min(math.log((len(prints) + 10) / count), RARE) for s, count in holders.items()}
+    authors: dict[Prints, set[str]] = {}
+    for page, own in prints.items():
+        authors.setdefault(own, set()).add(page)
+    versions: dict[int, list[Prints]] = {}
+    for own in authors:
+        for stretch in own:
+            versions.setdefault(stretch, []).append(own)
+    pairs = {pair for few in versions.values() if len(few) <= FEW for pair in combinations(few, 2)}
+
+    groups: list[set[str]] = []
+    for one, other in [*((own, own) for own in authors), *pairs]:
+        shared, group = one & other, authors[one] | authors[other]
+        is_alike = len(group) > 1 and len(shared) >= ALIKE * max(len(one), len(other))
+        if is_alike and sum(map(weights.__getitem__, shared)) >= EVIDENCE:
+            joined = group.union(*(earlier for earlier in groups if earlier & group))
+            groups = [*(earlier for earlier in groups if not earlier & group), joined]
+    yield from sorted(groups, key=min)
+
+
+@cache
+def _prints(code: str) -> Prints:
+    if not code:
+        return Prints()
+    bare, _ = _copydetect().filter_code(code, "answer.py", "python")
+    return Prints(_copydetect().hashed_kgrams(bare, STRETCH).tolist())
+
+
+def _words(code: str) -> list[str]:
+    return re.sub(r"#.*", "", code).split()
+
+
+@cache
+def _copydetect() -> Any:
+    """Its `utils` alone. The package would load matplotlib, which takes half a second."""
+    spec = importlib.util.find_spec("copydetect")
+    if spec is None or "copydetect" in sys.modules:
+        return importlib.import_module("copydetect.utils")
+    sys.modules["copydetect"] = importlib.util.module_from_spec(spec)
+    try:
+        return importlib.import_module("copydetect.utils")
+    finally:
+        del sys.modules["copydetect"]

@@ -1,0 +1,197 @@
+"""Grading into a folder that has results: it merges, and nothing is ever lost."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from klondike_edu.teaching.grading import out_folder
+from klondike_edu.teaching.grading.marking import Marker
+from klondike_edu.teaching.grading.review import Review
+from tests.teaching.grading.classroom import (
+    CHECKS,
+    PARTLY,
+    QUESTION,
+    RIGHT,
+    Classroom,
+    contents,
+    decide,
+)
+
+DATA = Path(__file__).parents[2] / "data"
+ANN, OTHER_ANN = (f"Ann Ash_{id}_assignsubmission_file/a.py" for id in (31, 32))
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("graded"))
+    assert room.grade({ANN: PARTLY, "Bob Birch_33_assignsubmission_file/a.py": RIGHT}) == 0
+    return room.out
+
+
+@pytest.fixture
+def room(graded, tmp_path):
+    shutil.copytree(graded, tmp_path / "out")
+    return Classroom(tmp_path)
+
+
+def test_the_grades_and_the_page_show_points_and_parts(room):
+    assert [room.rows["Ann_Ash_31"][c] for c in ("double", "half", "total")] == ["7.5", "1", "8.5"]
+    page = room.read("feedback/Ann_Ash_31.html")
+    for text in ("<b>8.5 of 11</b>", "✓ small: 7.5 of 7.5 points", "✗ big: 0 of 2.5 points"):
+        assert text in page
+    assert "double: only small numbers (1 student)" in room.read("summary.html")
+
+
+def test_semicolons_bring_decimal_commas_and_are_remembered(room):
+    room.grade(None, "--semicolons")
+    room.grade()
+    assert "Ann Ash;31;7,5;1;8,5;" in room.read("grades.csv")
+
+
+def test_a_regrade_updates_those_students_and_keeps_the_rest(room, capsys):
+    bobs = room.read("feedback/Bob_Birch_33.html")
+    assert room.grade({ANN: RIGHT, OTHER_ANN: PARTLY}) == 0
+    assert room.totals == {"Ann_Ash_31": "11", "Ann_Ash_32": "8.5", "Bob_Birch_33": "11"}
+    assert room.read("feedback/Bob_Birch_33.html") == bobs
+    assert "Ann Ash (31)" in room.read("summary.html")
+    assert "Ann Ash (32)" in room.read("summary.html")
+    told = capsys.readouterr().out
+    assert "New in this folder: Ann Ash (32).\nGraded again: Ann Ash (31)." in told
+    assert not list(room.out.rglob("*kept*"))
+
+
+def test_work_from_an_email_goes_to_the_one_student_of_that_name(room, capsys):
+    room.grade({"birch bob.py": PARTLY, OTHER_ANN: ""})
+    assert (room.rows["Bob_Birch_33"]["id"], room.totals["Bob_Birch_33"]) == ("33", "8.5")
+    assert "than before: Bob Birch (33) from 11 to 8.5" in capsys.readouterr().out
+    room.grade({"Ann Ash.py": ""})
+    assert room.totals["Ann_Ash_31"] == "8.5" and "Ann_Ash" in room.rows
+
+
+def test_another_sheets_folder_is_refused(room, capsys):
+    before = contents(room.out)
+    room.set_sheet("week6", CHECKS)
+    assert room.grade({ANN: RIGHT}) == 1
+    assert "holds the results of another sheet, week5" in capsys.readouterr().err
+    assert contents(room.out) == before
+
+
+def test_students_who_were_graded_by_other_checks_are_named(room, capsys):
+    room.set_sheet("week5", CHECKS.replace('"half"', '"half", points=2'))
+    room.grade({ANN: PARTLY})
+    assert "have changed since, so grade them again: Bob Birch (33)" in capsys.readouterr().out
+
+
+def test_an_interrupted_run_keeps_the_old_marks_and_those_it_made(room, monkeypatch):
+    mark = Marker.mark
+
+    def mark_until_bob(self, student, page):
+        if student.name == "Bob Birch":
+            raise KeyboardInterrupt
+        return mark(self, student, page)
+
+    monkeypatch.setattr(Marker, "mark", mark_until_bob)
+    assert room.grade({ANN: RIGHT, "Bob Birch.py": ""}, "--jobs", 1) == 130
+    assert room.totals == {"Ann_Ash_31": "11", "Bob_Birch_33": "11"}
+
+
+@pytest.mark.parametrize("writes", range(7))
+def test_a_run_that_is_killed_at_any_write_loses_nothing(room, monkeypatch, writes):
+    decide(Review(room.out), "Bob_Birch_33", "half", "0.5")
+    replace, allowed = Path.replace, iter(range(writes))
+
+    def replace_or_die(draft, target):
+        if next(allowed, None) is None:
+            raise SystemExit
+        return replace(draft, target)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, "replace", replace_or_die)
+        room.grade({"Cy.py": ""})
+    assert room.grade() == 0
+    assert room.totals | {"Cy": "0"} == {"Ann_Ash_31": "8.5", "Bob_Birch_33": "10.5", "Cy": "0"}
+    assert not list(room.out.rglob("*kept*"))
+
+
+def test_the_kits_own_failure_keeps_the_earlier_marks(room, monkeypatch):
+    monkeypatch.setattr("klondike_edu.teaching.runner.run._START", "raise MemoryError")
+    assert room.grade({ANN: RIGHT}) == 1
+    assert room.totals["Ann_Ash_31"] == "8.5"
+    assert "earlier work" in room.rows["Ann_Ash_31"]["notes"]
+
+
+def test_a_decision_is_saved_while_excel_has_the_grades_open(room, monkeypatch):
+    review, write = Review(room.out), out_folder.write_bytes
+
+    def write_unless_open(path, content):
+        if path.name == "grades.csv":
+            raise PermissionError
+        write(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(out_folder, "write_bytes", write_unless_open)
+        assert "open in Excel" in decide(review, "Ann_Ash_31", "double", "9")["remarks"][0]
+    assert decide(review, "Bob_Birch_33", "half", "0")["remarks"] == []
+    assert room.totals == {"Ann_Ash_31": "10", "Bob_Birch_33": "10"}
+
+
+@pytest.mark.parametrize("name", ["decisions.json", "class.json", "records/Ann_Ash_31.json"])
+@pytest.mark.parametrize("change", [{"version": 2}, {"decisions": 1, "leads": 1, "grade": 1}])
+def test_a_damaged_or_newer_file_is_named_and_left_alone(room, capsys, name, change):
+    decide(Review(room.out), "Ann_Ash_31", "half", "0")
+    (room.out / name).write_text(json.dumps(json.loads(room.read(name)) | change), "utf-8")
+    before = contents(room.out)
+    assert room.grade({"Cy.py": ""}) == 1
+    assert Path(name).name in capsys.readouterr().err
+    assert contents(room.out) == before
+
+
+def test_a_folder_that_has_lost_its_class_file_keeps_marks_and_decisions(room):
+    decide(Review(room.out), "Ann_Ash_31", "double", "9")
+    (room.out / "class.json").unlink()
+    assert room.grade({"Cy.py": ""}) == 0
+    assert room.totals == {"Ann_Ash_31": "10", "Bob_Birch_33": "11", "Cy": "0"}
+
+
+def test_results_of_version_1_open_whole(tmp_path):
+    room = Classroom(tmp_path, CHECKS + QUESTION)
+    shutil.copytree(DATA / "results-v1", room.out)
+    assert room.grade() == 0
+    assert room.totals == {"Ann_Ash_31": "15", "Ελένη_Παππά_32": "11"}
+    assert room.rows["Ελένη_Παππά_32"]["notes"] == "Not marked yet: Design, Talk."
+    page = room.read("feedback/Ann_Ash_31.html")
+    assert "Καλά." in page and "4: says why" in page and "✗ big" in page
+
+
+@pytest.fixture
+def old_room(tmp_path):
+    """Its folder was made by klondike-edu 1.0, where each exercise has 1 point."""
+    checks = CHECKS.replace("points=10", "points=1").replace("7.5", "0").replace("2.5", "1")
+    shutil.copytree(DATA / "results-release-1.0", tmp_path / "out")
+    return Classroom(tmp_path, checks)
+
+
+def test_a_folder_of_the_first_release_takes_a_late_student(old_room):
+    before = old_room.rows
+    assert old_room.grade({"Cy.py": RIGHT}) == 0
+    after = old_room.rows
+    assert after.pop("Cy")["total"] == "2" and after == before
+    assert "double(50)" in old_room.read("feedback/Ann_Ash_31.html")
+    assert not list(old_room.out.rglob("*kept*"))
+
+
+def test_a_mark_that_was_typed_into_its_grades_becomes_a_decision(old_room):
+    grades = old_room.out / "grades.csv"
+    grades.write_bytes(grades.read_bytes().replace(b"31,0,1", b"31,0.5,1"))
+    old_room.grade({ANN: PARTLY})
+    assert old_room.totals["Ann_Ash_31"] == "1.5"
+    assert (old_room.out / "grades (kept 1).csv").exists()
+
+
+def test_it_is_refused_for_another_sheet_too(old_room):
+    before = contents(old_room.out)
+    old_room.set_sheet("week6", CHECKS)
+    assert old_room.grade({ANN: RIGHT}) == 1
+    assert contents(old_room.out) == before
