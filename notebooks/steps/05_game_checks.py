@@ -72,7 +72,7 @@ def top_run(trial):
     )
 
 
-@exercise("all_empty", hints=["Look at `won` in the class above."])
+@exercise("all_empty", hints=["Look at `won` in `SmallGame`."])
 def all_empty(trial):
     trial.case('piles = {"a": TablePile("a"), "b": TablePile("b", "KS")}')
     trial.expect(
@@ -80,3 +80,19 @@ def all_empty(trial):
     )
     trial.expect('all_empty(piles, ["a", "b"])', False, "Pile `b` has a card. Look at every name.")
     trial.expect('all_empty(piles, ["b", "a"])', False, "Pile `b` has a card. Look at every name.")
+
+
+@exercise("DrawGame", hints=["Copy the line from step 2, and the line from step 3."])
+def draw_game(trial):
+    trial.case('game = DrawGame(parse_cards("AH 2H"))')
+    trial.run('deck, discard = game.piles["deck"], game.piles["discard"]')
+    trial.run("game.draw()")
+    trial.expect(
+        "discard.cards", parse_cards("2H"), "Branch 1: the top card goes to the discard pile."
+    )
+    trial.expect("deck.cards", parse_cards("AH"), "Branch 1: that card leaves the deck pile.")
+    trial.run("game.draw()\ngame.draw()")
+    trial.expect("deck.cards", parse_cards("AH 2H"), "Branch 2: the third call is a redeal.")
+    trial.expect("len(discard)", 0, "Branch 2: a redeal empties the discard pile.")
+    trial.case("game = DrawGame([])")
+    trial.expect_error("game.draw()", IllegalMove, "Branch 3: both piles are empty.")

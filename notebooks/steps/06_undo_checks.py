@@ -33,15 +33,33 @@ def bury_command(trial):
     )
 
 
+class Note:
+    """A command that only notes that it was undone."""
+
+    def __init__(self, name, undone):
+        self.name, self.undone = name, undone
+
+    def undo(self):
+        self.undone.append(self.name)
+
+    def __repr__(self):
+        return f"<the {self.name} command>"
+
+
 @exercise("undo_all", hints=["Use `while done:`, and take each command out with `pop()`."])
 def undo_all(trial):
-    trial.case(
-        "from types import SimpleNamespace as Fake\n"
-        "log = []\n"
-        'old = Fake(undo=lambda: log.append("old"))\n'
-        'new = Fake(undo=lambda: log.append("new"))\n'
-        "done = [old, new]"
+    undone = []
+    trial.run("undo_all(done)", done=[Note("old", undone), Note("new", undone)])
+    trial.require(len(undone) == 2, "Call `undo()` once on every command.")
+    trial.require(
+        undone == ["new", "old"], "Undo the newest command first. It is last in the list."
     )
-    trial.run("undo_all(done)")
-    trial.expect("log", ["new", "old"], "Call `undo()` on every command, the newest first.")
     trial.expect("len(done)", 0, "Remove each command from the list.")
+
+
+@exercise("replayed", hints=["Look at the cell that made `twin`. End with `return`."])
+def replayed(trial):
+    trial.case('game = replayed(1, ["AS spades", "draw"])')
+    trial.expect("isinstance(game, Game)", True, "Return the new game.")
+    trial.expect("[str(move) for move in game.history]", ["AS spades", "draw"], "Make every move.")
+    trial.expect("replayed(7, []).deal", 7, "Use the deal number that you are given.")

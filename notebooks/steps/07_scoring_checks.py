@@ -30,9 +30,19 @@ def deck_score(trial):
     trial.expect("game.score", 23, "Count the cards each time.")
 
 
+class FakeTime:
+    seconds = 0
+
+    def now(self):
+        return self.seconds
+
+    def __repr__(self):
+        return "FakeTime()"
+
+
 @exercise("Alarm", hints=["`now()` is a number. `now`, with no brackets, is the function."])
 def alarm(trial):
-    trial.case("seconds = [0]\nalarm = Alarm(lambda: seconds[0])")
+    trial.case("alarm = Alarm(fake.now)", fake=FakeTime())
     trial.expect("alarm.ringing", False, "No time has passed yet.")
-    trial.run("seconds[0] = 60")
+    trial.run("fake.seconds += 60")
     trial.expect("alarm.ringing", True, "The alarm rings after 60 seconds.")

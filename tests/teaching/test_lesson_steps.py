@@ -5,6 +5,7 @@ earlier cells, but not their variables: those cells are not run here, as some ta
 """
 
 import ast
+import contextlib
 import re
 import sys
 from pathlib import Path
@@ -35,7 +36,8 @@ def steps_of(lesson):
 def define(source, names):
     if not source.startswith("%"):
         body = [node for node in ast.parse(source).body if isinstance(node, DEFINITIONS)]
-        exec(compile(ast.Module(body, []), "<lesson>", "exec"), names)
+        with contextlib.suppress(NameError):  # A decorator may come from a variable.
+            exec(compile(ast.Module(body, []), "<lesson>", "exec"), names)
 
 
 @pytest.mark.parametrize(

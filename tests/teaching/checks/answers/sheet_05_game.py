@@ -83,7 +83,7 @@ RIGHT = {
         """
         def homes_for(game, card):
             return [pile.name for pile in game.piles if pile.refusal((card,)) is None]
-        """
+        """,
     ],
     "MoveLimit": [
         """

@@ -1,0 +1,39 @@
+"""The checks of the steps in lesson 12."""
+
+from klondike_edu import CardPile, TablePile, parse_cards
+from klondike_edu.teaching.authoring import exercise
+
+
+@exercise(
+    "BinPile",
+    hints=["Copy the two methods of `OpenDiscardPile`. Which refusal means yes?"],
+    base=CardPile,
+    methods=["refusal", "runs"],
+)
+def bin_pile(trial):
+    trial.case('pile = BinPile("bin", "4C")')
+    trial.expect_refusal('pile.refusal(parse_cards("9H 8S"))', False, "This pile takes every run.")
+    trial.expect("pile.runs()", [], "This pile gives nothing, so its list of runs is empty.")
+
+
+@exercise("PairPile", hints=["The slice `[-2:]` gives the last two items."], base=CardPile)
+def pair_pile(trial):
+    trial.case('pile = PairPile("pairs", "8H KC 3S")')
+    trial.expect("pile.runs()", [parse_cards("KC 3S")], "The list holds one run, of two cards.")
+    trial.expect("len(pile)", 3, "`runs` only answers a question. It must not remove cards.")
+    trial.expect('PairPile("pairs", "8H").runs()', [], "One card is not enough.")
+
+
+class NoRulePile(TablePile):
+    def refusal(self, cards):
+        return None
+
+
+@exercise("test_the_nine", hints=["Start with `assert not`. Choose a card that does not fit."])
+def nine_test(trial):
+    try:
+        trial.run("test_the_nine(TablePile)")
+    except AssertionError:
+        trial.fail("Your test fails on the real `TablePile`, so one `assert` is wrong.")
+    why = "This pile takes every card, and your test does not notice."
+    trial.expect_error("test_the_nine(NoRulePile)", AssertionError, why, NoRulePile=NoRulePile)
