@@ -50,7 +50,9 @@ def card_below(trial):
         trial.expect("card_below(card)", Card.parse(below), why, card=Card.parse(card))
 
 
-@exercise("Place", hints=["Copy the first four lines of `ValueCard`, and change the names."])
+@exercise(
+    "Place", hints=["Copy `ValueCard` from its `@` line, without `__str__`. Change the names."]
+)
 def place(trial):
     trial.case('place = Place("table1", 2)')
     trial.expect("place.pile, place.depth", ("table1", 2), "List `pile` first, and then `depth`.")

@@ -43,6 +43,9 @@ class FakeTime:
 @exercise("Alarm", hints=["`now()` is a number. `now`, with no brackets, is the function."])
 def alarm(trial):
     trial.case("alarm = Alarm(fake.now)", fake=FakeTime())
+    why = "`ringing` calls `self._now`, so that must be a function."
+    kept = trial.run("alarm._now")
+    trial.require(callable(kept), why, result=kept)
     trial.expect("alarm.ringing", False, "No time has passed yet.")
     trial.run("fake.seconds += 60")
     trial.expect("alarm.ringing", True, "The alarm rings after 60 seconds.")

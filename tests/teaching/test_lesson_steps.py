@@ -15,6 +15,8 @@ import nbformat
 import pytest
 
 from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.course.folder import copy_course, sheets_of
+from klondike_edu.teaching.publishing.student_files import student_files
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
@@ -74,3 +76,21 @@ def test_a_lesson_has_the_steps_that_its_checks_name(lesson):
 def test_no_step_shares_its_name_with_another_or_with_an_exercise():
     files = catalog.files_by_name(NOTEBOOKS)
     assert [name for lesson in LESSONS for name in steps_of(lesson) if len(files[name]) > 1] == []
+
+
+@pytest.mark.parametrize("lesson", list(filter(steps_of, LESSONS)), ids=lambda path: path.stem)
+def test_a_lesson_with_steps_opens_with_two_questions(lesson):
+    code = [cell.source for cell in cells_of(lesson) if cell.cell_type == "code"]
+    assert sum(source.startswith("# Do you remember?") for source in code[:4]) == 2
+
+
+def test_students_get_the_glossary_and_the_steps_but_no_step_is_on_a_sheet(tmp_path):
+    copy_course(tmp_path)
+    checks = sorted(NOTEBOOKS.glob("steps/*.py"))
+    wanted = {"notebooks/glossary.ipynb", *(f"notebooks/steps/{file.name}" for file in checks)}
+    assert wanted <= set(student_files(tmp_path))
+
+    sheets = sheets_of(tmp_path / "exercises")
+    marked = {name for sheet in sheets for name in catalog.exercise_names(sheet)}
+    assert "MiniKlondike" in marked
+    assert not marked & {name for file in checks for name in catalog.names_in(file)}
