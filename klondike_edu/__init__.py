@@ -78,5 +78,10 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext klondike_edu` calls this. It adds the cell magic `%%module`."""
+    import_module(f"{__name__}.teaching.course.modules").load(shell)
+
+
 def __dir__() -> list[str]:
     return sorted(__all__)

@@ -44,14 +44,16 @@ TIDYING = [
 ]
 
 
-def run_tests(*tests: Callable[..., object]) -> None:
+def run_tests(*tests: Callable[..., object] | ModuleType) -> None:
     """Run these test functions with pytest and print its report: run_tests(test_a, test_b).
 
-    The tests see every name in the notebook, and its fixtures are found by themselves.
+    The tests see every name in the notebook, and its fixtures are found by themselves. A module
+    stands for all the tests in it.
     """
-    if not tests:
+    chosen = [test for given in tests for test in _tests_in(given)]
+    if not chosen:
         raise ValueError("Say which tests to run, as in run_tests(test_a, test_b).")
-    functions = {function.__name__: function for function in map(_as_test, tests)}
+    functions = {function.__name__: function for function in map(_as_test, chosen)}
     # pytest can only explain a failed assert in a file that it has loaded itself.
     sources = [f"from {NAMES_MODULE} import *", *map(_source, functions.values())]
     report = io.StringIO()
@@ -82,6 +84,15 @@ class _CollectOnly:
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:
         return None if name in self._names else []
+
+
+def _tests_in(given: object) -> list[object]:
+    if not isinstance(given, ModuleType):
+        return [given]
+    functions = [value for value in vars(given).values() if isinstance(value, FunctionType)]
+    if tests := [function for function in functions if function.__name__.startswith("test")]:
+        return list(tests)
+    raise ValueError(f"{given.__name__}.py has no function whose name starts with test.")
 
 
 def _as_test(test: object) -> FunctionType:
