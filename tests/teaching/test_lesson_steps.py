@@ -17,6 +17,7 @@ import pytest
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.folder import copy_course, sheets_of
 from klondike_edu.teaching.publishing.student_files import student_files
+from tests.teaching.module_cells import run_magic
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
@@ -36,7 +37,9 @@ def steps_of(lesson):
 
 
 def define(source, names):
-    if not source.startswith("%"):
+    if source.startswith("%"):
+        run_magic(source, names)
+    else:
         body = [node for node in ast.parse(source).body if isinstance(node, DEFINITIONS)]
         with contextlib.suppress(NameError):  # A decorator may come from a variable.
             exec(compile(ast.Module(body, []), "<lesson>", "exec"), names)

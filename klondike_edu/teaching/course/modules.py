@@ -74,9 +74,11 @@ class _Watch:
     def forget_changed_modules(self, _: object = None) -> None:
         """Forget them all, because an unchanged module may hold a class from a changed one."""
         before, self._files = self._files, self._read()
-        if before == self._files:
+        if before != self._files:
+            importlib.invalidate_caches()
+        if before.items() <= self._files.items():  # A new file makes no old one wrong.
             return
-        for path in before | self._files:
+        for path in before:
             if module_origin(path.stem) == "student" and path.stem != "__main__":
                 sys.modules.pop(path.stem, None)
             linecache.cache.pop(str(path), None)
@@ -84,4 +86,3 @@ class _Watch:
             for compiled in self._folder.glob(f"__pycache__/{path.stem}.*.pyc"):
                 with contextlib.suppress(OSError):
                     compiled.unlink()
-        importlib.invalidate_caches()

@@ -67,6 +67,8 @@ def sheet_text(solution: Path) -> str:
 
 def without_solutions(source: str, is_code: bool = True) -> str:
     """Put each solution's stub in its place, or else a line that asks for the answer."""
+    # A magic has to be the first line, even in a cell that is all solution.
+    source = re.sub(r"\A%%module.*\n(?=###\s*BEGIN SOLUTION)", "", source)
     kept = []
     state = "END SOLUTION"
     for line in source.splitlines():

@@ -21,6 +21,7 @@ from klondike_edu.teaching.checking.judge import judge
 from klondike_edu.teaching.publishing.make_sheet import stamped
 from klondike_edu.teaching.publishing.sheet_text import sheet_text
 from klondike_edu.teaching.runner.cells import Cell, defined_names, read_cells
+from tests.teaching.module_cells import run_magic
 
 EXERCISES = Path(__file__).parents[3] / "exercises"
 SHEETS = sorted(path.stem for path in (EXERCISES / "solutions").glob("*.ipynb"))
@@ -56,9 +57,11 @@ def each_exercise():
 def verdict(sheet, name, cells, seconds=30):
     """The check's verdict, without the sheet's demonstrations, which take long."""
     made = {"__name__": "__main__"}
-    for label, source in cells:
+    for label, source, _ in cells:
         shows = re.search(r"\b(check|play|simulate|progress|run_tests|show|display)\(", source)
-        if label == "the answer" or name in defined_names(source) or not shows:
+        if source.startswith("%"):
+            run_magic(source, made)
+        elif label == "the answer" or name in defined_names(source) or not shows:
             linecache.cache[f"<{label}>"] = (len(source), None, source.splitlines(True), label)
             with contextlib.suppress(Mishap):
                 guarded(partial(exec, compile(source, f"<{label}>", "exec"), made), 30)
@@ -73,6 +76,8 @@ def with_answer(sheet, name, answer):
     old, new = answer
     defines = re.compile(rf"^(class|def) {name}\b", re.M)
     index = max(index for index, cell in enumerate(cells) if defines.search(cell.source))
+    if cells[index].source.startswith("%%module") and old not in cells[index].source:
+        index = next(index for index, cell in enumerate(cells) if old in cell.source)
     source = re.sub(r"### STUB.*?### END SOLUTION", "", cells[index].source, flags=re.S)
     assert old in source, f"The solution of {name} has no {old!r} to change."
     cells[index] = Cell("the answer", source.replace(old, new))
