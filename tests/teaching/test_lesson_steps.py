@@ -69,6 +69,14 @@ def test_a_step_fails_as_given_and_passes_with_its_answer(lesson, name, monkeypa
     answered = eval(f"check({name})", names)
     assert answered.passed, answered.text
 
+    # A student may come back to a step after Run All, when later cells have redefined names.
+    for cell in [*cells[index + 1 :], cells[index]]:
+        if cell.cell_type == "code":
+            define(cell.source, names)
+    exec(ANSWER.match(cells[index + 1].source)[1], names)
+    later = eval(f"check({name})", names)
+    assert later.passed, later.text
+
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_has_the_steps_that_its_checks_name(lesson):
