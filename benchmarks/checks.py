@@ -33,7 +33,7 @@ def time_sheet(solution):
     shows = re.compile(r"\b(check|play|simulate|progress|run_tests|show|display)\(")
     for cell in read_cells(solution):
         if "SOLUTION" in cell.source or not shows.search(cell.source):
-            with contextlib.redirect_stdout(io.StringIO()):
+            with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(Exception):
                 exec(cell.source, names)
     for name in exercises:
         report, seconds, cpu = timed(names[name])
@@ -61,9 +61,9 @@ def main():
         output = subprocess.check_output(command, text=True)
         print(output, end="")
         rows += [line.split() for line in output.splitlines()]
-    times = sorted((float(row[2]), row[1]) for row in rows)
+    times = sorted((float(row[4]), row[1]) for row in rows)
     over = sum(seconds > TARGET for seconds, _ in times)
-    print(f"{len(times)} checks: median {times[len(times) // 2][0]:.3f} s, ", end="")
+    print(f"{len(times)} checks, CPU time: median {times[len(times) // 2][0]:.3f} s, ", end="")
     print(f"slowest {times[-1][0]:.3f} s ({times[-1][1]}), {over} over the target of {TARGET} s.")
     time_endless_loop()
 

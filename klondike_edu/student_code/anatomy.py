@@ -3,8 +3,10 @@
 import ast
 import builtins
 import linecache
+import sys
 from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -69,6 +71,8 @@ def mentions(start: object, thing: object) -> bool:
                 return True
         elif isinstance(thing, type) and type(item) is thing:
             return True
+        elif isinstance(item, partial):
+            waiting += [item.func, *item.args]
     return False
 
 
@@ -102,6 +106,14 @@ def returns_a_value(function: FunctionType) -> bool:
 def dropped(function: FunctionType) -> list[ast.expr]:
     """The values that stand alone on a line, neither kept nor returned."""
     return [node.value for node in _nodes(function) if isinstance(node, ast.Expr)]
+
+
+def used_calls(function: FunctionType) -> set[str]:
+    """The functions, and the methods of `self`, whose results this one goes on to use."""
+    nodes = _nodes(function)
+    unused = [node.value for node in nodes if isinstance(node, ast.Expr | ast.Return)]
+    calls = [node for node in nodes if isinstance(node, ast.Call) and node not in unused]
+    return {ast.unparse(call.func).removeprefix("self.") for call in calls}
 
 
 def stored_attributes(function: FunctionType) -> set[str]:
@@ -139,5 +151,16 @@ def _named_by(function: FunctionType) -> Iterator[object]:
         value = function.__globals__.get(name, vars(builtins).get(name))
         yield value
         if isinstance(value, ModuleType):  # As in klondike_edu.TablePile.
-            yield from (vars(value)[name] for name in names if name in vars(value))
+            yield from _in_module(value, names)
+    for name in names:  # An import inside the function.
+        if name.partition(".")[0] == "klondike_edu" and name in sys.modules:
+            yield from _in_module(sys.modules[name], names)
     yield from function.__defaults__ or ()
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # It has no value yet.
+            yield cell.cell_contents
+
+
+def _in_module(module: ModuleType, names: set[str]) -> Iterator[object]:
+    """With the names that the kit loads only on first use."""
+    return (getattr(module, name, None) for name in names.intersection(dir(module)))

@@ -16,10 +16,12 @@ from functools import reduce
 from time import monotonic
 from time import sleep as real_sleep
 from types import CodeType, FrameType
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from klondike_edu.student_code.origins import origin
+from klondike_edu.student_code.witness import tell, watched
 
+Result = TypeVar("Result")
 TraceFunction = Callable[[FrameType, str, Any], Any]
 
 SAMPLE_SECONDS = 0.002  # What an ordinary computer needs for the sample of work in _slowness.
@@ -130,6 +132,18 @@ def use_timer() -> None:
         _thread.has_timer = True
 
 
+def unwatched(action: Callable[..., Result], *arguments: Any) -> Result:
+    """Spare an action that runs no student's code the cost of tracing, which is high on 3.11."""
+    tracer = sys.gettrace()
+    if not hasattr(tracer, "takes_steps"):
+        return action(*arguments)
+    sys.settrace(None)
+    try:
+        return action(*arguments)
+    finally:
+        sys.settrace(tracer)
+
+
 def _work_done() -> float:
     return _processor_time() + _thread.slept
 
@@ -196,14 +210,16 @@ def _on_jump(code: CodeType, source: int, target: int) -> object:
 
 
 def _on_start(code: CodeType, offset: int) -> object:
-    if origin(code.co_filename) != "student":
+    if (layer := origin(code.co_filename)) in watched:
+        tell(sys._getframe(1), layer)
+    elif layer != "student":
         return _monitoring.DISABLE
     if monotonic() >= _thread.next_look:
         _look(sys._getframe(1))
     return None
 
 
-# Python 3.11. A step is a call of any function, or a line of a student's.
+# Python 3.11. A step is a call of any function outside the model, or a line of a student's.
 
 _DEEP: Any = reduce(lambda inner, _: (inner,), range(30), cast(object, int))
 
@@ -212,9 +228,13 @@ def _with_steps(other: TraceFunction | None) -> TraceFunction:
     """A trace function that takes our steps, and passes all on to the one that was there."""
 
     def on_call(frame: FrameType, event: str, value: object) -> TraceFunction | None:
+        if (layer := origin(frame.f_code.co_filename)) == "model" and not other:
+            return None  # Most calls are these, and no loop without end lies within the model.
         theirs = None
-        students = origin(frame.f_code.co_filename) == "student"
+        students = layer == "student"
         try:
+            if layer in watched:
+                tell(frame, layer)
             if students:
                 isinstance(0, _DEEP)  # Meets a RecursionError while there is room to handle it.
             if monotonic() >= _thread.next_look:

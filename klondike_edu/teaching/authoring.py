@@ -9,7 +9,17 @@
 from klondike_edu.teaching.checking.exercise import exercise
 from klondike_edu.teaching.checking.pile_rule import check_pile_rule
 from klondike_edu.teaching.checking.question import question
+from klondike_edu.teaching.checking.sequences import Call, Refuses, check_calls
 from klondike_edu.teaching.checking.student_tests import check_test
 from klondike_edu.teaching.checking.trial import Trial
 
-__all__ = ["Trial", "check_pile_rule", "check_test", "exercise", "question"]
+__all__ = [
+    "Call",
+    "Refuses",
+    "Trial",
+    "check_calls",
+    "check_pile_rule",
+    "check_test",
+    "exercise",
+    "question",
+]

@@ -1,6 +1,6 @@
 """An exercise: a name, what kind of thing answers it, hints, and a function that tries it out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from klondike_edu.teaching.checking.trial import Trial
@@ -21,6 +21,9 @@ class Exercise:
     seconds: float = SECONDS
     points: float = 1
     is_held_back: bool = False
+    cues: tuple[str, ...] = ()  # For each hint, a pattern for the failures that it fits.
+    strict: bool = False
+    may_use: tuple[object, ...] = ()
 
     @property
     def wants_class(self) -> bool:
@@ -33,19 +36,23 @@ class Exercise:
 def exercise(
     name: str,
     *,
-    hints: Sequence[str] = (),
+    hints: Sequence[str] | Mapping[str, str] = (),
     base: type | None = None,
     methods: Sequence[str] = (),
     without: Sequence[object] = (),
     seconds: float = SECONDS,
     points: float = 1,
+    strict: bool = False,
+    may_use: Sequence[object] = (),
 ) -> Callable[[Check], Check]:
     """Make the function below the check of the class (Name) or function (name) with this name.
 
     `base` is the class that the answer must inherit from. Without one, it may inherit from none
     of the kit's. `methods` are those that the student must write. `without` lists classes,
     functions and names that the answer may neither inherit from nor use. `points` is what it is
-    worth, which `trial.part` can share out.
+    worth, which `trial.part` can share out. `hints` may be a dict, whose keys are patterns for
+    the failures that each fits. If `strict`, the answer may not print, change a list that it is
+    given, give another type, or run the kit's players or solver, apart from those in `may_use`.
     """
     if not (isinstance(name, str) and name.isidentifier()):
         raise ValueError('Give @exercise the name of the answer in quotes: @exercise("MyPile").')
@@ -58,6 +65,9 @@ def exercise(
         made = Exercise(
             name, check, tuple(hints), base, tuple(methods), tuple(without), seconds, points
         )
+        made = replace(made, strict=strict, may_use=tuple(may_use))
+        if isinstance(hints, Mapping):
+            made = replace(made, hints=tuple(hints.values()), cues=tuple(hints))
         check.__globals__.setdefault("__exercises__", []).append(made)
         return check
 

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import random
+import re
 import sys
 from collections.abc import Mapping
 from functools import partial
@@ -14,6 +15,7 @@ from klondike_edu.model.piles import CardPile
 from klondike_edu.student_code.guard import Mishap, guarded
 from klondike_edu.teaching.checking import slips
 from klondike_edu.teaching.checking.exercise import Exercise
+from klondike_edu.teaching.checking.own_work import unaided
 from klondike_edu.teaching.checking.trial import NOTHING, Failure, Trial
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.feedback.transcript import (
@@ -45,6 +47,11 @@ def judge(exercise: Exercise, answer: Any, seconds: float | None = None) -> Repo
                 _fail(report.parts[-1], part.trouble, part.trial, shared)
         if trouble:
             _fail(report, trouble, trial, shared)
+        failed = [(p.trouble, p.trial, r) for p, r in zip(trial.parts, report.parts, strict=True)]
+        for first, at, said in [*failed, (trouble, trial, report)]:
+            if first and at:
+                report.hints = _fitting_hints(exercise, first, at, said)
+                break
     finally:
         shared.restore()
         random.setstate(dice)
@@ -64,13 +71,14 @@ def _try_out(
     """A part that never ends stops the whole check, which then runs again without that part."""
     given_up: dict[str, BaseException] = {}
     while True:
-        trial = Trial(exercise.name, answer, seconds)
-        trial.given_up = given_up
+        trial = Trial(exercise.name, answer, seconds, exercise.strict)
+        trial.given_up, trial.restore_answer = given_up, shared.restore
         random.seed(0)  # An answer that uses chance gets the same verdict every time.
         try:
-            guarded(
-                partial(exercise.check, trial), seconds, allow=(Failure,), printed=trial.printed
-            )
+            with unaided(trial, exercise.may_use) if exercise.strict else contextlib.nullcontext():
+                run = partial(exercise.check, trial)
+                guarded(run, seconds, allow=(Failure,), printed=trial.printed)
+            trial.require_silence()
         except (Failure, Mishap) as trouble:
             if trial.open_part is None or trial.open_part.name in given_up:
                 return trial, trouble
@@ -78,6 +86,19 @@ def _try_out(
             shared.restore()
         else:
             return trial, None
+
+
+def _fitting_hints(
+    exercise: Exercise, trouble: Failure | Mishap, trial: Trial, report: Report
+) -> list[str]:
+    """Those that fit the failure come first. If its cause is certain, there are no others."""
+    certain = trouble.hint if isinstance(trouble, Failure) else ""
+    step = trial.steps[-1].code if trial.steps else ""
+    # The mistake says the most about a failure, and the message the least.
+    clues = [report.mistake] if certain else [report.mistake, step, report.message]
+    pairs = list(zip(exercise.cues, exercise.hints, strict=False))
+    fitting = [hint for clue in clues for cue, hint in pairs if cue and re.search(cue, clue)]
+    return list(dict.fromkeys([*fitting, *([certain] if certain else exercise.hints)]))
 
 
 def _fault_in_parts(exercise: Exercise, trial: Trial) -> str:
@@ -122,7 +143,7 @@ def _explain(
     report: Report, trouble: Failure | Mishap, trial: Trial, shared: slips.SharedState
 ) -> None:
     if isinstance(trouble, Failure):
-        slip = slips.diagnose(trial, shared, None, trouble.result)
+        slip = None if trouble.hint else slips.diagnose(trial, shared, None, trouble.result)
     else:
         slip = slips.diagnose(trial, shared, trouble.error) if trouble.kind == "error" else None
     if slip and slip.mistake == slips.NOT_STARTED:

@@ -1,7 +1,7 @@
 """The check of a pile's `refusal`, which many exercises share."""
 
 import random
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from klondike_edu.model.cards import SUITED_CARDS, Card, Run
@@ -19,26 +19,64 @@ def check_pile_rule(trial: Trial, rule: Rule, *, name: str = "table1") -> None:
     The cases are every card on the empty pile and on every other card, then runs and taller
     piles. The rule's reasons, such as "they differ in colour", also name the mistakes.
     """
-    for cards, face_down, runs in _cases():
-        arguments = ", cards" * bool(cards) + f", face_down={face_down}" * bool(face_down)
-        values = {"cards": list(cards)} if cards else {}
-        trial.case(f'pile = {trial.name}("{name}"{arguments})', **values)
-        pile, held = trial["pile"], list(cards)
-        # Thousands of steps would be slow, so there is one, and its value changes.
-        offered: dict[str, Run] = {}
-        trial.steps.append(Step("pile.refusal(run)", offered))
-        for run in runs:
-            offered["run"] = run
-            reason = rule(held, list(run))
-            result = pile.refusal(run)
-            is_reason = isinstance(result, str) and result.strip()
-            if not (result is None if reason is None else is_reason):
-                _explain(trial, held, list(run), reason)
-            if tuple(pile.cards) != cards:
-                trial.fail(
-                    "`refusal` only answers a question. It must leave the pile's cards alone.",
-                    mistake="refusal changes the pile",
-                )
+    for case in _cases():
+        offer_runs(trial, rule, name, *case)
+    trial.case(f'pile = {trial.name}("{name}")')
+    for code in ('pile.add("KS QH")', 'pile.add("JS")', "pile.take(2)", "pile.take(1)"):
+        trial.run(code)  # An answer may remember what was on top before.
+        free = [card for card in SUITED_CARDS[-16:] if card not in trial["pile"].cards]
+        _offer(trial, rule, [(card,) for card in free])
+
+
+def offer_runs(
+    trial: Trial, rule: Rule, name: str, cards: Run, face_down: int, runs: Sequence[Run]
+) -> None:
+    make_pile(trial, name, cards, face_down)
+    _offer(trial, rule, runs)
+
+
+def make_pile(trial: Trial, name: str, cards: Run, face_down: int = 0) -> None:
+    arguments = ", cards" * bool(cards) + f", face_down={face_down}" * bool(face_down)
+    values = {"cards": list(cards)} if cards else {}
+    trial.case(f'pile = {trial.name}("{name}"{arguments})', **values)
+
+
+def _offer(trial: Trial, rule: Rule, runs: Sequence[Run]) -> None:
+    pile, asked = trial["pile"], []
+    held, before = list(pile.cards), (pile.cards, pile.face_down)
+    # Thousands of steps would be slow, so there is one, and its value changes.
+    offered: dict[str, Run] = {}
+    trial.steps.append(Step("pile.refusal(run)", offered))
+    for run in runs:
+        offered["run"] = run
+        reason = rule(held, list(run))
+        result = pile.refusal(run)
+        is_reason = isinstance(result, str) and result.strip()
+        if not (result is None if reason is None else is_reason):
+            _explain(trial, held, list(run), reason)
+        if pile.cards != before[0] or (len(held) > 1 and pile.face_down != before[1]):
+            trial.fail(
+                "`refusal` only answers a question. It must leave the pile's cards alone.",
+                mistake="refusal changes the pile",
+                hint="`add`, `take` and `turn_up` change a pile. The game calls them, not you.",
+            )
+        if reason is None or not asked:
+            asked.append(run)
+    for run in asked[:2]:  # Again, and as a list.
+        given = offered["run"] = list(run)
+        if (pile.refusal(given) is None) != (rule(held, list(run)) is None) or given != list(run):
+            _varies(trial, run)
+    if not trial.printed.tell():
+        trial.steps.pop()
+
+
+def _varies(trial: Trial, run: Run) -> None:
+    trial.steps[-1:] = [Step("pile.refusal(run)", {"run": kind(run)}) for kind in (tuple, list)]
+    trial.fail(
+        f"Asked twice about {' '.join(map(str, run))}, your pile must give the same answer, "
+        "whether the run is a list or a tuple. It must not change the run.",
+        mistake="answer varies",
+    )
 
 
 def _explain(trial: Trial, cards: list[Card], run: list[Card], reason: str | None) -> None:
@@ -57,12 +95,7 @@ def _explain(trial: Trial, cards: list[Card], run: list[Card], reason: str | Non
     trial.expect_refusal(
         "pile.refusal(run)", reason is not None, why, mistake=mistake, show=show, run=run
     )
-    trial.steps[-1].values["run"] = tuple(run)
-    trial.fail(
-        f"Asked twice about {offered} {place}, your pile gave two different answers. It must "
-        "give the same one each time, whether the run is a list or a tuple.",
-        mistake="answer varies",
-    )
+    _varies(trial, run)
 
 
 @cache
@@ -74,7 +107,7 @@ def _cases() -> list[Case]:
         nearest = sorted(deck, key=lambda card: abs(card.rank - top.rank + 1))
         cases.append(((top,), 0, [(card,) for card in nearest if card is not top]))
     dice = random.Random(1)
-    cases.append(((), 0, [_run_from(card, 2, (), dice) for card in deck]))
+    cases.append(((), 0, [_run_from(card, n, (), dice) for n in (2, 4, 13) for card in deck]))
     for height, length in ((1, 2), (2, 1), (3, 3), (4, 1), (5, 2), (6, 1), (7, 4), (13, 1)):
         for top in deck[:: 1 if height < 3 else 3]:
             cards = (*dice.sample([card for card in deck if card is not top], height - 1), top)

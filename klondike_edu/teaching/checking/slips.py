@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import klondike_edu
 from klondike_edu.student_code import anatomy
 from klondike_edu.student_code.guard import student_line
-from klondike_edu.student_code.origins import functions_of, is_kits
+from klondike_edu.student_code.origins import class_origin, functions_of, is_kits, is_students
 from klondike_edu.teaching.checking import plain_errors
 from klondike_edu.teaching.checking.exercise import Exercise
 from klondike_edu.teaching.checking.trial import NOTHING, Trial
@@ -68,6 +68,10 @@ def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:
     if borrowed and not base:
         advice = f"`{name}` inherits from the kit's `{borrowed[0]}`. Write it without that help."
         return Slip("the kit's own", advice)
+    for cls in answer.__mro__ if exercise.strict else ():
+        if class_origin(cls) == "players" and cls not in (base, *exercise.may_use):
+            advice = f"`{name}` inherits from the kit's `{cls.__name__}`. Write it without that."
+            return Slip(f"uses {cls.__name__}", advice)
     own = anatomy.members(answer)
     # An exception class is the one kind that is finished with nothing in it.
     if not own and not issubclass(answer, BaseException):
@@ -85,6 +89,8 @@ class SharedState:
             code, defaults = function.__code__, function.__defaults__ or ()
             found += zip(code.co_varnames[: code.co_argcount][::-1], defaults[::-1], strict=False)
         self._watched = [(n, v, copy.copy(v)) for n, v in found if type(v) in (list, dict, set)]
+        classes = filter(is_students, answer.__mro__ if isinstance(answer, type) else ())
+        self._numbers = [(c, n, v) for c in classes for n, v in vars(c).items() if type(v) is int]
 
     def suspect(self) -> str | None:
         for name, value, before in self._watched:
@@ -94,6 +100,8 @@ class SharedState:
         return None
 
     def restore(self) -> None:
+        for cls, name, number in self._numbers:
+            setattr(cls, name, number)
         for _, value, before in self._watched:
             value.clear()
             (value.extend if isinstance(value, list) else value.update)(before)
@@ -145,16 +153,18 @@ def _suspicions(
             "shared by all who use it. Make a new one each time, in `__init__` or in the function.",
         )
     yield _empty(called)
-    if isinstance(error, AttributeError) or error is None:
+    if isinstance(error, AttributeError):
         yield _empty({name: f for name, f in functions.items() if name == "__init__"})
-    got_none = result is None or "NoneType" in str(error)
     owing = {n: f for n, f in functions.items() if _owes_a_value(answer, n)}
-    assigned = re.findall(r"= [\w.]*?(\w+)\(", "\n".join(step.code for step in trial.steps))
-    owing |= {name: functions[name] for name in assigned if name in functions}
-    yield _missing_return(owing | (called if got_none else {}), trial.printed.getvalue(), result)
+    used = re.findall(r"= [\w.]*?(\w+)\(", "\n".join(step.code for step in trial.steps))
+    used += [name for function in functions.values() for name in anatomy.used_calls(function)]
+    used += called if result is None else ()
+    owing |= {name: functions[name] for name in used if name in functions}
+    yield _missing_return(owing, trial.printed.getvalue(), result)
     for name, function in functions.items():
-        yield _dropped_value(name, function, name in owing, result)
+        yield _dropped_value(name, function, name in owing or anatomy.returns_a_value(function))
     yield _wrong_kind_of_value(error)
+    yield _not_a_method(answer, last_step, error)
     if error and (meaning := plain_errors.meaning(error)):
         yield Slip(*meaning)
     if isinstance(error, AttributeError) and type(error.obj) is answer and error.name:
@@ -168,20 +178,35 @@ def _suspicions(
         )
 
 
-def _dropped_value(name: str, function: FunctionType, owes: bool, result: Any) -> Slip | None:
+def _dropped_value(name: str, function: FunctionType, owes: bool) -> Slip | None:
     """A line such as `command.do`, `a == b` or `super().refusal(cards)`, which has no effect."""
     for value in anatomy.dropped(function):
         if isinstance(value, ast.Attribute):
             advice = f"A line in `{name}` ends in `.{value.attr}` and does nothing with it."
-            return Slip("missing () or return", f"{advice} Is `()` missing, or `return`?")
+            question = "Is `()` missing, or `return`?" if owes else "Is `()` missing?"
+            return Slip("missing () or return", f"{advice} {question}")
         is_inherited = re.match(rf"super\(.*\)\.{name}\(", ast.unparse(value))
         if isinstance(value, _WITHOUT_EFFECT) or (owes and is_inherited):
-            word = "assert" if name.startswith("test") else "return"
+            word = "assert" if name.startswith("test") else "return" if owes else "="
             advice = f"A line in `{name}` works out a value and drops it. Is `{word}` missing?"
-            if word == "return" and not owes and result is not None:
+            if word == "return" and not is_inherited:
                 advice += " Or `=`, to store it?"
             return Slip(f"missing {word}", advice)
     return None
+
+
+def _not_a_method(answer: Any, step: str, error: BaseException | None) -> Slip | None:
+    """The brackets are the check's own, so the student must not be told to remove them."""
+    if error is None or "object is not callable" not in str(error) or student_line(error):
+        return None
+    if isinstance(answer, type) and (found := re.fullmatch(r"\w+\.(\w+)\(.*\)", step)):
+        return Slip(
+            "attribute hides method",
+            f"`{found[1]}` has to be a method, with no `@property` above it. An attribute of the "
+            "same name hides a method: give the attribute another name.",
+        )
+    advice = "Your code handed over a value where a function is needed. Is there a `()` too many?"
+    return Slip("value for function", advice)
 
 
 def _wrong_kind_of_value(error: BaseException | None) -> Slip | None:
@@ -267,12 +292,14 @@ def _missing_self(
     elif isinstance(error, AttributeError) and unknown in local and unknown not in stored:
         advice = f"`__init__` has to keep `{unknown}` in the object: `self.{unknown} = ...`"
         return Slip("missing self", advice)
-    for name, function in functions.items():
+    # Python lets the first parameter have any name, so only these errors point to it.
+    for name, function in functions.items() if isinstance(error, TypeError | NameError) else ():
         code = function.__code__
         parameters = code.co_varnames[: code.co_argcount]
         is_plain = not isinstance(anatomy.members(answer)[name], staticmethod | classmethod)
         takes_anything = not parameters and code.co_flags & inspect.CO_VARARGS
-        if is_plain and not takes_anything and not {"self", "this", "me"} & set(parameters[:1]):
+        is_meant = unknown == "self" or f"{name}() " in str(error)
+        if is_plain and is_meant and not takes_anything and parameters[:1] != ("self",):
             header = f"def {name}({', '.join(['self', *(p for p in parameters if p != 'self')])}):"
             return Slip("missing self", f"A method's first parameter is `self`: `{header}`")
     return None

@@ -28,7 +28,7 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
         f"`{trial.name}` needs a parameter, for the class that it is to test.",
         mistake="no parameter",
     )
-    if mishap := _outcome(trial, real, real):
+    if mishap := _outcome(trial, _twin(real, real, set())):
         # pytest.raises and pytest.fail raise Failed. Going by its name saves importing pytest.
         if type(mishap.error).__name__ not in ("AssertionError", "Failed"):
             raise mishap
@@ -40,7 +40,20 @@ def check_test(trial: Trial, real: type, faulty: Mapping[str, type]) -> None:
             mistake="fails on the real class",
         )
 
-    missed = [fault for fault, cls in faulty.items() if not _outcome(trial, cls, real)]
+    # Each class gets the same outside, so that only behaviour tells them apart.
+    altered = {name for cls in faulty.values() for name in vars(cls) if hasattr(real, name)}
+    missed = [
+        fault for fault, cls in faulty.items() if not _outcome(trial, _twin(cls, real, altered))
+    ]
+    if mishap := _outcome(trial, _twin(real, real, altered)):
+        line = f" It stopped at `{mishap.line}`." if mishap.line else ""
+        trial.fail(
+            f"Your test fails on a correct class that does just what `{real.__name__}` does.{line}",
+            mistake="does not test behaviour",
+            hint="Call the methods and compare their results. Don't ask how a class is written, "
+            "and don't keep anything from one run of the test to the next.",
+        )
+    trial.strict = False  # A test may print.
     if len(missed) == len(faulty) and trial.uses(real):
         trial.fail(
             f"Your test catches none of the faults. It uses `{real.__name__}`: use its parameter "
@@ -70,15 +83,25 @@ def _values_on_line(mishap: Mishap) -> str:
     return f" At that point, {' and '.join(values[:5])}." if values else ""
 
 
-def _outcome(trial: Trial, cls: type, real: type) -> Mishap | None:
+def _twin(cls: type, real: type, names: set[str]) -> type:
+    """It behaves as `cls` does, but has the name of `real`, and new methods of these names."""
+
+    def handing_on(method: Any) -> Any:
+        return lambda *arguments, **keywords: method(*arguments, **keywords)
+
+    members = {name: inspect.getattr_static(cls, name) for name in names}
+    methods = {n: handing_on(m) for n, m in members.items() if inspect.isfunction(m)}
+    base = cls if cls is not real else type(real.__name__, (real,), {})
+    return type(real.__name__, (base,), {"__module__": real.__module__, **methods})
+
+
+def _outcome(trial: Trial, cls: type) -> Mishap | None:
     """How the test failed on this class, if it did."""
-    # The classes all look alike, so that only their behaviour tells them apart.
-    disguised = type(real.__name__, (cls,), {"__module__": real.__module__})
     first = next(iter(inspect.signature(trial.answer).parameters))
 
     def run() -> None:
         for row in _rows(trial.answer):
-            _call(trial, trial.answer, {first: disguised, **row})
+            _call(trial, trial.answer, {first: cls, **row})
 
     try:
         # A thorough test is slow, and it runs once for each class, so each run has its own limit.

@@ -2,14 +2,18 @@
 
 import copy
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Integral, Real
 from types import CodeType
 from typing import Any, NoReturn
 
 import klondike_edu
+from klondike_edu.model.game import Game
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.piles import CardPile
 from klondike_edu.student_code import anatomy
 from klondike_edu.student_code.guard import Mishap, Printed
 from klondike_edu.student_code.terminal import InputCalled
@@ -18,6 +22,7 @@ from klondike_edu.teaching.feedback.transcript import Step, written
 Pictures = Mapping[str, object]
 
 NOTHING: Any = object()  # None won't do for "no value": it is often the value in question.
+_CHANGEABLE = (Game, Layout, CardPile, list, dict)
 _KIT = {name: value for name, value in vars(klondike_edu).items() if name in klondike_edu.__all__}
 
 
@@ -30,6 +35,7 @@ class Failure(BaseException):
     result: Any = NOTHING
     expected: str = ""
     show: Pictures | None = None
+    hint: str = ""  # For a failure whose cause is certain, and the same in every exercise.
 
 
 @dataclass
@@ -50,8 +56,9 @@ class Trial:
     `mistake` is a few fixed words for the kind of failure, which a class summary counts.
     """
 
-    def __init__(self, name: str, answer: Any, seconds: float) -> None:
+    def __init__(self, name: str, answer: Any, seconds: float, strict: bool = False) -> None:
         self.name = name
+        self.strict = strict
         self.seconds = seconds
         self.answer = answer
         self.steps: list[Step] = []
@@ -59,24 +66,58 @@ class Trial:
         self.student_id = ""  # A check sets this if the task depends on who does it.
         self.parts: list[Part] = []
         self.given_up: dict[str, BaseException] = {}  # Parts that an earlier try couldn't end.
+        self.known: dict[str, Any] = {**_KIT, name: answer}  # The names that every case has.
+        self.restore_answer: Callable[[], None] = lambda: None  # Its class attributes and defaults.
         self._names: dict[str, Any] = {}
+        self._first_print: tuple[list[Step], str] | None = None
         self.case()
 
     def case(self, code: str = "", /, **values: Any) -> Any:
         """Start afresh, forgetting the steps and names so far, and run the first step if given."""
+        self._clear_printed()
         self.steps = []
-        self._names = {**_KIT, self.name: self.answer}
+        self._names = dict(self.known)
         return self.run(code, **values) if code else None
 
     def run(self, code: str, /, **values: Any) -> Any:
         """Run statements, or return the value of an expression."""
-        self.steps.append(Step.of(code, values))
+        self._clear_printed()
+        self.steps.append(step := Step.of(code, values))
         if self.given_up and self.open_part and self.open_part.name in self.given_up:
             raise self.given_up[self.open_part.name]
         self._names.update(values)
-        self.printed.seek(0)
-        self.printed.truncate()
-        return eval(_compiled(code), self._names)
+        result = eval(_compiled(code), self._names)
+        if self.strict and values != step.values:
+            name = next(name for name in values if values[name] != step.values[name])
+            self.steps.append(Step(name, {}))
+            self.fail(
+                "Your code changed the list that it was given.",
+                mistake="changes its argument",
+                result=values[name],
+                expected=written(step.values[name]),
+                hint="`pop`, `append`, `reverse` and `+=` change a list. Work on a copy.",
+            )
+        return result
+
+    def _clear_printed(self) -> None:
+        if self.printed.tell():
+            self._first_print = self._first_print or (list(self.steps), self.printed.getvalue())
+            self.printed.seek(0)
+            self.printed.truncate()
+
+    def require_silence(self) -> None:
+        """It comes last, so that a student can use `print` to find the other faults."""
+        self._clear_printed()
+        printed, self._first_print = self._first_print, None
+        # A library's warning is not the student's doing, and a kernel shows a picture elsewhere.
+        if self.strict and printed and any(map(self.uses, ("print", print, "pprint", "stdout"))):
+            self.steps = printed[0]
+            self.printed.write(printed[1])
+            self.fail(
+                "Your answer gives the right results, but it also prints. It should print nothing.",
+                mistake="prints",
+                hint="Remove each `print` from your answer. The caller decides what to show.",
+            )
 
     @contextmanager
     def part(self, name: str, points: float = 1) -> Iterator[None]:
@@ -84,10 +125,13 @@ class Trial:
         self.parts.append(part := Part(name, points, is_nested=self.open_part is not None))
         try:
             yield
+            self.require_silence()
         except (Failure, Exception, SystemExit, InputCalled) as error:
             part.trouble = error if isinstance(error, Failure | Mishap) else Mishap(error)
             part.trial = copy.copy(self)  # As it stands now, for the report.
             part.trial.steps, part.trial.printed = list(self.steps), copy.copy(self.printed)
+            self._clear_printed()
+            self._first_print = None
         part.is_over = True
 
     @property
@@ -109,14 +153,45 @@ class Trial:
         show: Pictures | None = None,
         **values: Any,
     ) -> Any:
-        """Fail unless the expression has this value. A list will do for a tuple, and vice versa."""
+        """Fail unless the expression has this value. Unless strict, a list will do for a tuple."""
         result = self.run(code, **values)
+        if self.strict and (types := _other_type(result, expected)) and _alike(result, expected):
+            self.fail(
+                f"The value looks right, but its type is wrong: `{types[0]}`, not `{types[1]}`.",
+                mistake="wrong type",
+                result=result,
+                expected=written(expected),
+                hint=f"`type(...)` shows the type of a value. This one has to be `{types[1]}`.",
+            )
         if not _same(result, expected):
             if expected is None and isinstance(result, bool):
                 why, mistake = f"{why} Return `None` here, not `{result}`.", "True for None"
             show = {**(show or {}), "result": result, "expected": expected}
             self.fail(why, mistake=mistake, result=result, expected=written(expected), show=show)
         return result
+
+    def ask(self, code: str, expected: Any, why: str = "", /, **details: Any) -> Any:
+        """As `expect`, for a question: it changes nothing, and gives the same answer again."""
+        with self.changing_nothing():
+            result = self.expect(code, expected, why, **details)
+        again = "The second answer differs from the first. What is left over from that call?"
+        self.expect(code, expected, again, mistake="remembers an earlier call")
+        self.steps.pop()
+        return result
+
+    @contextmanager
+    def changing_nothing(self) -> Iterator[None]:
+        """The steps inside must leave alone the games, piles, lists and dicts that have a name."""
+        named = {n: v for n, v in self._names.items() if isinstance(v, _CHANGEABLE) and n[0] != "_"}
+        before = {name: _state(value) for name, value in named.items()}
+        yield
+        for name, value in named.items():
+            if _state(value) != before[name]:
+                self.fail(
+                    f"Your code changed `{name}`. It has to leave it as it was.",
+                    mistake=f"changes the {name}",
+                    hint=f"Look at `{name}` before and after the call. Which line changes it?",
+                )
 
     def expect_refusal(
         self,
@@ -159,11 +234,12 @@ class Trial:
         **values: Any,
     ) -> Exception:
         """Fail unless the step raises this kind of error, which is returned."""
+        name = (error[0] if isinstance(error, tuple) else error).__name__
         try:
             result = self.run(code, **values)
         except error as raised:
+            self.steps[-1] = self.steps[-1]._replace(raised=name)
             return raised
-        name = (error[0] if isinstance(error, tuple) else error).__name__
         if isinstance(result, Exception):
             why, mistake = "An error is raised, not returned: write `raise`.", "return for raise"
         why = why or f"This should raise `{name}`, but it went through."
@@ -184,12 +260,13 @@ class Trial:
         result: Any = NOTHING,
         expected: str = "",
         show: Pictures | None = None,
+        hint: str = "",
     ) -> NoReturn:
         """End the trial. In `why`, `backticks` mark code, and cards such as 5♥ become pictures."""
         step = self.steps[-1].code.splitlines()[-1] if self.steps else ""
         mistake = mistake or (f"wrong {step}"[:60] if step else "wrong structure")
         why = why.strip() or "This doesn't give what the sheet asks for."
-        raise Failure(why, mistake, result, expected, show)
+        raise Failure(why, mistake, result, expected, show, hint)
 
     def defines(self, name: str) -> bool:
         """Did the student write this method or attribute, rather than inherit it from the kit?"""
@@ -205,7 +282,7 @@ class Trial:
         return anatomy.mentions(start, thing)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _compiled(code: str) -> CodeType:
     # The guard knows that "<string>" is not the student's code.
     try:
@@ -215,10 +292,45 @@ def _compiled(code: str) -> CodeType:
 
 
 def _same(result: Any, expected: Any) -> bool:
-    if any(value is None or isinstance(value, bool) for value in (result, expected)):
-        return result is expected
+    if result is expected:
+        return True
+    if result is None or expected is None or bool in (type(result), type(expected)):
+        return False
     if isinstance(expected, list | tuple) and isinstance(result, list | tuple):
         return len(result) == len(expected) and all(map(_same, result, expected))
     if isinstance(expected, float) and isinstance(result, int | float):
         return math.isclose(result, expected, abs_tol=1e-9)
     return bool(expected == result)
+
+
+def _alike(result: Any, expected: Any) -> bool:
+    return _same(result, expected) or bool(expected == result)
+
+
+def _other_type(result: Any, expected: Any) -> tuple[str, str] | None:
+    """The names of the first two types that differ. An int will do for a float."""
+    kind = type(expected)
+    if type(result) is not kind:
+        wanted = {int: Integral, float: Real}.get(kind, kind)
+        if isinstance(result, bool) or not isinstance(result, wanted):
+            return type(result).__name__, kind.__name__
+    if kind in (list, tuple):
+        for one, other in zip(result, expected, strict=False):
+            if one is not other and (types := _other_type(one, other)):
+                return types
+    return None
+
+
+def _state(value: Any) -> object:
+    """What callers can see of a value. An attribute that a student has added is not part of it."""
+    if isinstance(value, list | tuple):
+        return [_state(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _state(item) for key, item in value.items()}
+    if isinstance(value, CardPile):
+        return value.name, tuple(value.cards), value.face_down
+    if isinstance(value, Layout):
+        return _state([value.piles, value.suit_piles, value.table_piles]), value.paused
+    if isinstance(value, Game):
+        return _state(value.layout), value.history, value.rules
+    return value

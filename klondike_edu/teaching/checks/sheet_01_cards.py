@@ -1,94 +1,89 @@
 """Checks for sheet 01: classes, methods, special methods, enums and immutable values."""
 
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterator
+from dataclasses import FrozenInstanceError, fields, is_dataclass
 from inspect import unwrap
 from itertools import product
 
-from klondike_edu import Card, Deck, Rank
-from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu import Card, Deck, Rank, Suit, parse_cards
+from klondike_edu.teaching.authoring import Call, Trial, check_calls
+from klondike_edu.teaching.checks.common import exercise, table_rule
 
 
 @exercise(
     "WinRecord",
     methods=["add_win", "add_loss", "lost"],
-    hints=[
-        "`__init__` sets two attributes to 0. Both start with `self.`, so that they stay.",
-        "`self.played += 1` adds one. A win counts as a game played too.",
-        "`lost` needs no attribute of its own: return the difference of the other two.",
-    ],
+    hints={
+        "attribute|shared": "`__init__` sets two attributes to 0. Both start with `self.`, so "
+        "that they stay.",
+        "played|won|add_": "`self.played += 1` adds one. A win counts as a game played too.",
+        "lost|question": "`lost` needs no attribute of its own: return the difference of the "
+        "other two.",
+    },
 )
 def win_record(trial: Trial) -> None:
+    def calls(games: str) -> Iterator[Call]:
+        yield Call("record.played", len(games), "`played` counts every game, won or lost.")
+        yield Call("record.won", games.count("W"), "`won` counts the wins, and nothing else.")
+        yield Call("record.lost()", games.count("L"), "`lost()` counts the losses.")
+        yield Call("record.add_win()", then=games + "W")
+        yield Call("record.add_loss()", then=games + "L")
+
     for name in ("played", "won"):
         trial.case("record = WinRecord()")
-        trial.require(
-            not callable(trial.run(f"record.{name}")),
-            "`played` and `won` are attributes, not methods. Set them in `__init__`.",
-            mistake="method for attribute",
-        )
-    for count in range(5):
-        for results in product([True, False], repeat=count):
-            trial.case("record = WinRecord()")
-            for won in results:
-                trial.run("record.add_win()" if won else "record.add_loss()")
-            trial.expect("record.played", count, "`played` counts every game, won or lost.")
-            trial.expect("record.won", sum(results), "`won` counts the wins, and nothing else.")
-            trial.require(
-                callable(trial["record"].lost),
-                "`lost` has to be a method, called as `record.lost()`. If you have an attribute "
-                "called `lost` too, it hides the method: remove it or give it another name.",
-                mistake="attribute hides method",
-            )
-            trial.expect("record.lost()", count - sum(results), "`lost()` counts the losses.")
-
-    trial.case("mine = WinRecord()")
-    trial.run("yours = WinRecord()")
-    trial.run("mine.add_win()")
-    why = "Each record keeps its own count, in `self`."
-    trial.expect("[yours.played, yours.won]", [0, 0], why, mistake="shared count")
+        why = "`played` and `won` are attributes, not methods. Set them in `__init__`."
+        is_method = callable(trial.run(f"record.{name}"))
+        trial.require(not is_method, why, mistake="method for attribute")
+    check_calls(trial, [Call("record = WinRecord()", then="")], calls, length=30)
 
 
 @exercise(
     "TurnableCard",
     methods=["turn_over", "__str__"],
-    hints=[
-        "Mend one slip at a time, and run the cell again after each. Every method has one.",
-        "A plain name is gone when its method ends. And what is every method's first parameter?",
-        "`print` asks `__str__` for a string. `__str__` has to hand it back, not print it.",
-    ],
+    hints={
+        "not started": "Mend one slip at a time, and run the cell again after each. Every method "
+        "has one.",
+        "self|face_up|turn_over": "A plain name is gone when its method ends. And what is every "
+        "method's first parameter?",
+        "str|print": "`print` asks `__str__` for a string. `__str__` has to hand it back, not "
+        "print it.",
+    },
 )
 def turnable_card(trial: Trial) -> None:
-    for label in ("7H", "KS"):
-        trial.case("card = TurnableCard(label)", label=label)
-        trial.expect("card.label", label, "A card keeps the label that it was given.")
-        trial.expect("card.face_up", False, "A new card lies face down.")
-        for face_up in (True, False, True):
-            trial.run("card.turn_over()")
-            trial.expect("card.face_up", face_up, "Each turn puts the other side up.")
-            why = "A card shows its label when it is face up, and `##` when it is face down."
-            trial.expect("card.__str__()", label if face_up else "##", why)
-        trial.run("other = TurnableCard(label)", label="2C")
-        trial.expect("other.face_up", False, "A new card lies face down, whatever others do.")
-        trial.expect("str(card)", label, "Making another card must not change this one.")
+    def calls(state: tuple[str, int]) -> Iterator[Call]:
+        label, turns = state
+        yield Call("card.label", label, "A card keeps the label that it was given.")
+        why = "Each turn puts the other side up." if turns else "A new card lies face down."
+        yield Call("card.face_up", turns % 2 == 1, why)
+        why = "A card shows its label when it is face up, and `##` when it is face down."
+        yield Call("card.__str__()", ["##", label][turns % 2], why)
+        yield Call("card.turn_over()", then=(label, turns + 1))
+
+    labels = ("7H", "10c", "Red joker", "")
+    starts = [Call(f'card = TurnableCard("{label}")', then=(label, 0)) for label in labels]
+    check_calls(trial, starts, calls)
 
 
 @exercise(
     "next_in_suit",
-    hints=[
-        "A card can't be changed, so make a new one, with `Card(rank, suit)`.",
-        "`card.rank + 1` is a plain number. `Rank(...)` turns a number into a rank.",
-        "There is no `Rank(14)`, so deal with the king before you add one.",
-    ],
+    hints={
+        "frozen|After": "A card can't be changed, so make a new one, with `Card(rank, suit)`.",
+        "number for rank": "`card.rank + 1` is a plain number. `Rank(...)` turns a number into a "
+        "rank.",
+        "no such rank|None|Nothing comes": "There is no `Rank(14)`, so deal with the king before "
+        "you add one.",
+    },
 )
 def next_in_suit(trial: Trial) -> None:
     for card in Deck():
         trial.case()
         if card.rank == Rank.KING:
             why = f"Nothing comes after {card}, so the answer is `None`, with no quotes."
-            trial.expect("next_in_suit(card)", None, why, card=card)
+            trial.ask("next_in_suit(card)", None, why, card=card)
         else:
             after = Card(Rank(card.rank + 1), card.suit)
             try:
-                trial.expect("next_in_suit(card)", after, f"After {card} comes {after}.", card=card)
+                trial.ask("next_in_suit(card)", after, f"After {card} comes {after}.", card=card)
             except ValueError as error:
                 if "needs a rank" not in str(error):
                     raise
@@ -102,12 +97,14 @@ def next_in_suit(trial: Trial) -> None:
 @exercise(
     "Advice",
     methods=["__str__"],
-    hints=[
-        "Put `@dataclass(frozen=True)` on the line above `class Advice:`.",
-        "List the attributes at the top of the class, each with a type hint: `card: Card` and "
-        "`pile: str`.",
-        "Delete `__init__`, `__repr__` and `__eq__`. Keep `__str__`: that one isn't free.",
-    ],
+    hints={
+        "not a dataclass|not frozen": "Put `@dataclass(frozen=True)` on the line above `class "
+        "Advice:`.",
+        "wrong attributes": "List the attributes at the top of the class, each with a type hint: "
+        "`card: Card` and `pile: str`.",
+        "dull|str": "Delete `__init__`, `__repr__` and `__eq__`. Keep `__str__`: that one isn't "
+        "free.",
+    },
 )
 def advice(trial: Trial) -> None:
     trial.require(
@@ -124,37 +121,44 @@ def advice(trial: Trial) -> None:
             mistake="dull parts kept",
         )
     trial.require(
-        list(trial.answer.__dataclass_fields__) == ["card", "pile"],
+        [field.name for field in fields(trial.answer)] == ["card", "pile"],
         "List the attributes `card` and `pile` in the class, in that order, each with a colon "
         "and a type hint.",
         mistake="wrong attributes",
     )
-    queen, ace = Card.parse("QH"), Card.parse("AS")
-    for card, pile in [(queen, "table3"), (ace, "spades")]:
+    pairs = list(product(parse_cards("QH TS"), ["table3", "spades"]))
+    for (card, pile), (other, place) in product(pairs, repeat=2):
         trial.case("advice = Advice(card, pile)", card=card, pile=pile)
-        trial.expect("str(advice)", f"Move {card} to {pile}.", "The text has to stay as it was.")
-        for other, place in product([queen, ace], ["table3", "spades"]):
+        why = "Two pieces of advice are equal when both their cards and their piles are."
+        same = (other, place) == (card, pile)
+        trial.expect("advice == Advice(other, place)", same, why, other=other, place=place)
+        for code, expected in [
+            ("str(advice)", f"Move {card} to {pile}."),
+            ("advice.card, advice.pile", (card, pile)),
+            ("repr(advice)", f"{trial.answer.__qualname__}(card={card!r}, pile={pile!r})"),
+            ("advice == str(advice)", False),
+        ]:
             trial.case("advice = Advice(card, pile)", card=card, pile=pile)
-            why = "Two pieces of advice are equal when both their cards and their piles are."
-            same = (other, place) == (card, pile)
-            trial.expect("advice == Advice(other, place)", same, why, other=other, place=place)
-    trial.case("advice = Advice(card, 'table3')", card=queen)
+            trial.ask(code, expected, "The result has to stay as it was.")
     why = "Advice has to be immutable, but this changed it. Is the dataclass frozen?"
-    trial.expect_error("advice.pile = 'table4'", AttributeError, why, mistake="not frozen")
+    trial.expect_error("advice.pile = 'table4'", FrozenInstanceError, why, mistake="not frozen")
 
 
 @exercise(
     "MyCard",
     methods=["color", "fits_on", "__str__"],
     without=[Card],
-    hints=[
-        "Start with the two attributes and `color`. Check, add the next method, and check again.",
-        "To test for two suits, write `self.suit in [..., ...]`. `self.suit == a or b` won't do: "
-        "it is always true.",
-        "A frozen dataclass gives you `==`, sets, `repr` and immutability all at once.",
-        'In `__str__`, start with `name = self.rank`, and change it to "ace" if the rank is 1, '
-        "and so on. `self.suit.value` is the suit as a word.",
-    ],
+    hints={
+        "not started|attribute": "Start with the two attributes and `color`. Check, add the next "
+        "method, and check again.",
+        "color": "To test for two suits, write `self.suit in [..., ...]`. `self.suit == a or b` "
+        "won't do: it is always true.",
+        "==|!=|hash|frozen|len": "A frozen dataclass gives you `==`, sets, `repr` and "
+        "immutability all at once.",
+        "str": 'In `__str__`, start with `name = self.rank`, and change it to "ace" if the rank '
+        "is 1, and so on. `self.suit.value` is the suit as a word.",
+        "fits_on": "`fits_on` asks two things: is my rank one less, and is my `color()` another?",
+    },
 )
 def my_card(trial: Trial) -> None:
     words = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
@@ -166,47 +170,54 @@ def my_card(trial: Trial) -> None:
         mistake="wrong attributes",
     )
     for card in Deck():
-        rank, suit = int(card.rank), card.suit
-        trial.case(make, rank=rank, suit=suit)
+        rank, text = int(card.rank), f"{words.get(card.rank, int(card.rank))} of {card.suit}"
+        trial.case(make, rank=rank, suit=card.suit)
+        trial.ask("card.color()", card.color.value, f"{card} is {card.color}.")
+        trial.ask("card.__str__()", text, f"{card} is written `{text}`.")
         trial.expect("card.rank", rank, "A card keeps the rank that it was given.")
-        trial.expect("card.suit", suit, "A card keeps the suit that it was given.")
-        trial.expect("card.color()", card.color.value, f"{card} is {card.color}.")
-        text = f"{words.get(rank, rank)} of {suit}"
-        trial.expect("card.__str__()", text, f"{card} is written `{text}`.")
+        trial.expect("card.suit", card.suit, "A card keeps the suit that it was given.")
 
     trial.case("card = MyCard(9, Suit.HEARTS)")
     if trial.run("card.fits_on(MyCard(5, Suit.HEARTS))") is None:
         why = "`fits_on` ended without an answer. When a card doesn't fit, return `False`."
         trial.fail(why, mistake="None for False", result=None, expected="False")
-
-    for card, top in product(Deck(), repeat=2):
-        trial.case(make, rank=int(card.rank), suit=card.suit)
-        trial.run("top = MyCard(rank, suit)", rank=int(top.rank), suit=top.suit)
-        if card.rank != top.rank - 1:
-            fits, why = False, f"{card} doesn't fit on {top}: it isn't exactly one rank lower."
-        elif card.color == top.color:
-            fits = False
-            why = (
-                f"{card} doesn't fit on {top}: both are {card.color}. "
-                "Compare what `color()` returns for each, and don't forget its brackets."
+    for number, (card, top) in enumerate(product(Deck(), repeat=2)):
+        if (top.rank - card.rank) % 13 < 2 or number % 5 == 0:
+            trial.case(
+                "card, top = MyCard(rank, suit), MyCard(top_rank, top_suit)",
+                rank=int(card.rank),
+                suit=card.suit,
+                top_rank=int(top.rank),
+                top_suit=top.suit,
             )
-        else:
-            fits, why = True, f"{card} fits on {top}: one rank lower, and of the other colour."
-        trial.expect("card.fits_on(top)", fits, why)
-        why = "Two cards are equal when both their ranks and their suits are. `__eq__` decides."
-        trial.expect("card == top", card == top, why)
+            reason = table_rule([top], [card])
+            why = f"{card} doesn't fit on {top}: {reason}." if reason else f"{card} fits on {top}."
+            trial.expect("card.fits_on(top)", not reason, why)
+            why = "Two cards are equal when both their ranks and their suits are."
+            trial.expect("card == top, card != top", (card == top, card != top), why)
 
-    trial.case("card = MyCard(9, Suit.HEARTS)")
-    trial.expect("card == 'nine'", False, "A card isn't equal to something that is no card.")
-    trial.require(
-        trial.answer.__hash__,
-        "A class with its own `__eq__` needs `__hash__` too, or it can't go in a set. "
-        "A frozen dataclass gets both.",
-        mistake="no __hash__",
-    )
-    why = "Equal cards need equal hashes, so that a set keeps only one of them."
-    trial.expect("len({card, MyCard(9, Suit.HEARTS)})", 1, why)
-    for change in ("card.rank = 13", "card.suit = Suit.CLUBS"):
-        trial.case("card = MyCard(9, Suit.HEARTS)")
-        why = "A card has to be immutable, but this changed it."
-        trial.expect_error(change, AttributeError, why, mistake="not frozen")
+    why = "A class with its own `__eq__` needs `__hash__` too. A frozen dataclass gets both."
+    trial.require(trial.answer.__hash__, why, mistake="no __hash__")
+
+    def calls(rank: int) -> Iterator[Call]:
+        why = "A card stays as it was made."
+        yield Call("card.rank, card.suit, card.color()", (rank, Suit.HEARTS, "red"), why)
+        yield Call(f"card.fits_on(MyCard({rank + 1}, Suit.CLUBS))", True, "This card fits.")
+        yield Call(f"MyCard({rank - 1}, Suit.CLUBS).fits_on(card)", True, "This card fits.")
+        why = "Equal cards need equal hashes, so that a set keeps only one of them."
+        yield Call(f"len({{card, MyCard({rank}, Suit.HEARTS)}})", 1, why)
+        for other in (
+            "str(card)",
+            "repr(card)",
+            "hash(card)",
+            rank,
+            f"({rank}, Suit.HEARTS)",
+            None,
+        ):
+            yield Call(f"card == {other}", False, "A card equals only a card.")
+        for change in ("card.rank = 13", "card.suit = Suit.CLUBS"):
+            why = "A card has to be immutable, but this changed it."
+            yield Call(change, Exception, why, mistake="not frozen")
+
+    starts = [Call(f"card = MyCard({rank}, Suit.HEARTS)", then=rank) for rank in (9, 12)]
+    check_calls(trial, starts, calls, walks=6)

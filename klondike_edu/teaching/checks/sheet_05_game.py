@@ -1,32 +1,57 @@
-"""The checks of exercises/05_game.ipynb."""
+"""Checks for sheet 05: delegation and exceptions."""
 
-import random
 import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
+from typing import Any
 
-from klondike_edu import Card, CardPile, Deck, Game, IllegalMove, Move, parse_cards
-from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu import (
+    Card,
+    Deck,
+    DeckPile,
+    DiscardPile,
+    Game,
+    IllegalMove,
+    Move,
+    Suit,
+    SuitPile,
+    TablePile,
+    parse_cards,
+)
+from klondike_edu.model.cards import Run
+from klondike_edu.teaching.authoring import Call, Trial, check_calls
+from klondike_edu.teaching.checks.common import exercise
 
 POSITION = "deck: 2C 3C 4C\ntable1: AH\ntable2: AS\ntable3: 9D"
 BROKEN_PILE = """\
 class BrokenPile(TablePile):
     def refusal(self, cards):
-        return int("oops")  # A bug: this raises ValueError."""
-OPEN_PILE = """\
-class OpenPile({base}):
+        raise {}("This pile has a bug.")"""
+RED_PILE = """\
+class RedPile(TablePile):
     def refusal(self, cards):
-        return None"""
-TUPLES = "If you look for the card in `runs()`, mind that a run is a tuple, not a list."
+        return None if cards[0].color == "red" else 'Only red cards.'"""
+STUBBORN_GAME = """\
+class StubbornGame(Game):
+    def move(self, move):
+        raise error"""
 NO_EXCEPTION = re.compile(r"OutOfMoves\(\) takes no|must derive from BaseException")
-MINI_PILES = ["deck", "discard", "clubs", "diamonds", "hearts", "spades", "table1", "table2"]
+MINI_PILES: dict[str, Any] = {"deck": DeckPile, "discard": DiscardPile}
+MINI_PILES |= {suit.value: SuitPile for suit in Suit} | {"table1": TablePile, "table2": TablePile}
+NO_CARD = [("discard", "hearts"), ("table1", "table2"), ("clubs", "table1"), ("deck", "discard")]
+Piles = tuple[tuple[Card, ...], ...]
 
 
 @exercise(
     "first_legal",
-    hints=[
-        "Loop over the moves, and put the `try` inside the loop, so that a refusal ends only one.",
-        "If `game.move(move)` raises nothing, the move has been made. Return it there and then.",
-        "Write `except IllegalMove:`, with `pass` or `continue` under it.",
-    ],
+    hints={
+        "not caught|next move": "Loop over the moves, and put the `try` inside the loop, so that "
+        "a refusal ends only one.",
+        "no other|as it is": "If `game.move(move)` raises nothing, the move has been made. Return "
+        "it there and then.",
+        "too much": "Write `except IllegalMove:`, with `pass` or `continue` under it.",
+    },
 )
 def first_legal(trial: Trial) -> None:
     show = {"The game at the start": Game.from_position(POSITION)}
@@ -37,216 +62,219 @@ def first_legal(trial: Trial) -> None:
         (["redeal", "9D table1", "AH hearts", "draw"], "AH hearts", "Two moves are refused first."),
         (["redeal", "AH spades"], None, "Neither move is legal, so there is none to return."),
         ([], None, "With no moves to try, there is none to return."),
+        (["draw", "draw"], "draw", "Make only one move."),
+        (["jump", "", "KH table4", "9D table9", "draw"], "draw", "The game refuses all but one."),
+        (["a♥ hearts", "draw"], "a♥ hearts", "The game allows this. Return it as it is written."),
     ]:
-        trial.case("game = Game.from_position(position)", position=POSITION)
-        try:
-            trial.expect("first_legal(game, moves)", first, why, show=show, moves=moves)
-        except IllegalMove as error:
-            why = f'A refusal got out of your function: "{error}" Catch it, and try the next move.'
-            trial.fail(why, mistake="refusal not caught", show=show)
-        why = "Make the first legal move, and no other."
-        trial.expect("[str(move) for move in game.history]", [first] if first else [], why)
-    trial.case(BROKEN_PILE)
-    trial.run("game = Game(deal=1, rules=Rules(table_pile=BrokenPile))")
-    why = "Your function hid a bug in a pile. Catch `IllegalMove`, and let other errors through."
-    call = 'first_legal(game, ["QH table2"])'
-    trial.expect_error(call, ValueError, why, mistake="catches too much")
+        for earlier in ([], ["draw"]):
+            trial.case("game = Game.from_position(position)", position=POSITION)
+            for move in earlier:
+                trial.run("game.move(move)", move=move)
+            try:
+                trial.expect("first_legal(game, moves)", first, why, show=show, moves=moves)
+            except IllegalMove as error:
+                why = f'A refusal left your function: "{error}" Catch it, and try the next move.'
+                trial.fail(why, mistake="refusal not caught", show=show)
+            made = [*earlier, str(Move.parse(first))] if first else earlier
+            rule = "Make the first legal move, and no other."
+            trial.expect("[str(move) for move in game.history]", made, rule)
+    trial.case("game = Game(deal=1)\ngame.pause()")
+    trial.ask('first_legal(game, ["draw"])', None, "A paused game allows no move.")
+    for bug in (ValueError, TypeError, AttributeError, KeyError, IndexError, RuntimeError):
+        trial.case(BROKEN_PILE.format(bug.__name__))
+        trial.run("game = Game(deal=1, rules=Rules(table_pile=BrokenPile))")
+        why = (
+            "Your function hid a bug in a pile. Catch `IllegalMove`, and let other errors through."
+        )
+        call = 'first_legal(game, ["redeal", "QH table2", "draw"])'
+        raised = trial.expect_error(call, bug, why, mistake="catches too much")
+        trial.require(type(raised) is bug, why, mistake="catches too much")
 
 
 @exercise(
     "homes_for",
-    hints=[
-        "Each pile knows its own rule. Which of its methods answers with `True` or `False`?",
-        "`can_take` wants a run, so give it a list that holds the one card: `[card]`.",
-        "One loop is enough: `for pile in game.suit_piles + game.table_piles:`",
-    ],
+    hints={
+        "uses|own rule": "Each pile knows its own rule. Which of its methods answers with `True` "
+        "or `False`?",
+        "a card for cards": "`can_take` wants a run, so give it a list that holds the one card: "
+        "`[card]`.",
+        "every pile": "One loop is enough: `for pile in game.suit_piles + game.table_piles:`",
+    },
 )
 def homes_for(trial: Trial) -> None:
-    for position in ["hearts: AH\ntable1: 3S\ntable2: 3C\ntable7: 9D", Game(deal=1).position()]:
+    positions = ["hearts: AH\ntable1: 3S\ntable2: 3C\ntable7: 9D", Game(deal=1).position()]
+    for position in [*positions, "table1: [9S]\ntable3: [2C] 9C 8H\ntable5: 8D\ndiscard: 7S"]:
         trial.case("game = Game.from_position(position)", position=position)
-        for card in Deck():
-            del trial.steps[1:]
-            _expect_homes(trial, card, "List the name of every pile that would take the card.")
-    for setting, base in [("table_pile", "TablePile"), ("suit_pile", "SuitPile")]:
-        trial.case(OPEN_PILE.format(base=base))
-        trial.run(f"game = Game(deal=1, rules=Rules({setting}=OpenPile))")
-        why = "Here some piles take any card, and your function didn't notice. Ask the piles."
-        _expect_homes(trial, Card.parse("6H"), why)
+        _expect_homes(trial, Deck(), "List the name of every pile that would take the card.")
+    for settings in [
+        "table_pile=RedPile",
+        "suit_pile=RedPile",
+        "suit_pile=RedPile, table_pile=RedPile",
+    ]:
+        trial.case(RED_PILE)
+        trial.run(f"game = Game(deal=1, rules=Rules({settings}))")
+        why = "Here some piles have their own rule: they take any red card. Ask the piles."
+        _expect_homes(trial, parse_cards("6H QH AS"), why)
     for name in ["rank", "color", "suit", "isinstance"]:
         why = f"The answers are right, but `{name}` is still in your code. Leave that to the piles."
         trial.require(not trial.uses(name), why, mistake=f"uses {name}")
 
 
-def _expect_homes(trial: Trial, card: Card, why: str) -> None:
+def _expect_homes(trial: Trial, cards: Iterable[Card], why: str) -> None:
     game = trial["game"]
-    homes = [pile.name for pile in game.piles if pile.can_take([card])]
-    show = {"The game": game, "The card": card}
-    trial.expect("homes_for(game, card)", homes, why, show=show, card=card)
-    trial.require(game.move_count == 0, "`homes_for` only asks. It must not make a move.")
+    for card in cards:
+        homes = [pile.name for pile in game.piles if pile.refusal([card]) is None]
+        show = {"The game": game, "The card": card}
+        ask = trial.ask if homes else trial.expect
+        ask("homes_for(game, card)", homes, why, show=show, card=card)
+        trial.steps.pop()
 
 
 @exercise(
     "MoveLimit",
     methods=["__init__", "move"],
-    hints=[
-        "Keep the game and the number of moves left in attributes.",
-        "`move` has three steps: refuse if none are left, delegate to the game, and count.",
-        "Count after `self.game.move(move)`. If that line raises, the next one never runs.",
-    ],
+    hints={
+        "attribute|shared|moves_left": "Keep the game and the number of moves left in attributes.",
+        "OutOfMoves|handed on": "`move` has three steps: refuse if none are left, delegate to the "
+        "game, and count.",
+        "counted|checks": "Count after `self.game.move(move)`. If that line raises, the next one "
+        "never runs.",
+        "refusal": "`move` needs no `try`. An error that you don't catch reaches the caller by "
+        "itself.",
+    },
 )
 def move_limit(trial: Trial) -> None:
-    for limit in [2, 1, 0, 5]:
-        trial.case("game = Game(deal=1)")
-        trial.run("limited = MoveLimit(game, limit)", limit=limit)
-        trial.expect("limited.moves_left", limit, "No move has been made yet.")
-        trial.steps.pop()
-        for made, move in enumerate(["draw", "AS spades", "AH hearts", "draw", "draw"][:limit], 1):
-            trial.run("limited.move(move)", move=move)
-            why = "Hand the move on to the game, once."
-            trial.expect("game.move_count", made, why, mistake="move not handed on")
-            trial.expect("str(game.history[-1])", move, why, mistake="move not handed on")
-            trial.expect("limited.moves_left", limit - made, "Each move uses up one.")
-            del trial.steps[-3:]  # Looking changes nothing, so a report need not repeat it.
-        why = "No moves are left, so raise `OutOfMoves`, which must inherit from `IllegalMove`."
+    no_moves = "No moves are left, so raise `OutOfMoves`, which must inherit from `IllegalMove`."
+
+    def calls(state: tuple[int, list[str]]) -> Iterator[Call]:
+        left, made = state
+        yield Call("limited.moves_left", left, "Only a move that this object made uses up one.")
+        why, mistake = "Hand each move on to the game, once.", "move not handed on"
+        yield Call("[str(move) for move in game.history]", made, why, mistake=mistake)
+        for code in ('"draw"', '"AS spades"', "Draw()", '"redeal"'):
+            move, call = code.strip('"').replace("Draw()", "draw"), f"limited.move({code})"
+            if not left:
+                yield Call(call, IllegalMove, no_moves, mistake="no OutOfMoves")
+            elif move == "draw" or move not in ["redeal", *made]:
+                yield Call(call, then=(left - 1, [*made, move]))
+            else:
+                yield Call(call, IllegalMove, "The game refuses this.", mistake="refusal hidden")
+
+    for limit, move in product((1, 0), ("draw", "redeal")):
+        trial.case(f"limited = MoveLimit(Game(deal=1), {limit})")
+        if limit:
+            trial.run('limited.move("draw")')
         try:
-            error = trial.expect_error('limited.move("draw")', IllegalMove, why)
+            error = trial.expect_error(f'limited.move("{move}")', IllegalMove, no_moves)
         except Exception as other:
             # Raising a class with no base, or a function's result, is a TypeError.
             if type(other).__name__ != "OutOfMoves" and not NO_EXCEPTION.search(str(other)):
                 raise
-            why += " Start it with `class OutOfMoves(IllegalMove):`."
+            why = f"{no_moves} Start it with `class OutOfMoves(IllegalMove):`."
             trial.fail(why, mistake="wrong base for OutOfMoves")
-        trial.require(type(error).__name__ == "OutOfMoves", why, mistake="not OutOfMoves")
-        trial.require(
-            str(error), "Give `OutOfMoves` a message that tells the player what is wrong."
+        trial.require(type(error).__name__ == "OutOfMoves", no_moves, mistake="not OutOfMoves")
+        why = "Give `OutOfMoves` a message that tells the player what is wrong."
+        trial.require(str(error).strip(), why, mistake="OutOfMoves has no message")
+    make = "game = Game(deal=1)\n{}limited = MoveLimit(game, {})"
+    starts = [Call(make.format("", limit), then=(limit, [])) for limit in (2, 1, 0, 5)]
+    starts.append(Call(make.format('game.move("draw")\n', 3), then=(3, ["draw"])))
+    check_calls(trial, starts, calls, walks=9, length=10)
+    for kind in ("IllegalMove", "ValueError"):
+        trial.case(f'error = {kind}("No.")\n{STUBBORN_GAME}')
+        trial.run("limited = MoveLimit(StubbornGame(deal=1), 1)")
+        why = "Let the game's own error reach the caller as it is. Don't raise a new one."
+        error = trial.expect_error(
+            'limited.move("draw")', ValueError, why, mistake="refusal hidden"
         )
-        trial.expect("game.move_count", limit, "Ask first: a move past the limit must not be made.")
-        trial.expect("limited.moves_left", 0, "A move past the limit doesn't count.")
-    trial.case("limited = MoveLimit(Game(deal=1), 3)")
-    why = "The game refuses this move. Let its `IllegalMove` reach the caller as it is."
-    error = trial.expect_error('limited.move("redeal")', IllegalMove, why, mistake="refusal hidden")
-    trial.require(type(error) is IllegalMove and "still has cards" in str(error), why)
-    why = "A move that the game refuses is free."
-    trial.expect("limited.moves_left", 3, why, mistake="refused move counted")
-    trial.run("game = Game(deal=2)")
-    trial.run('game.move("draw")')
-    trial.run("other = MoveLimit(game, 9)")
-    trial.expect("other.moves_left", 9, "Moves made before the limit was set don't count.")
-    trial.expect("limited.moves_left", 3, "Each `MoveLimit` has its own count.")
+        trial.require(error is trial["error"], why, mistake="refusal replaced")
+        trial.expect("limited.moves_left", 1, "No move was made.", mistake="refused move counted")
 
 
 @exercise(
     "MiniKlondike",
     methods=["__init__", "draw", "move"],
     without=[Game, "rank", "color"],
-    hints=[
-        "Do one method at a time, and run the check after each: it tries them in order.",
-        "To draw: `discard.add(deck.draw(1))`. To redeal, hand all the discards to `deck.refill`.",
-        "In `move`, the run is `source.cards[-1:]`. Is it in `source.runs()`? What does "
-        "`target.refusal(run)` say? Move the card only after both questions.",
-    ],
+    hints={
+        "not started": "Do one method at a time, and run the check after each: it tries them in "
+        "order.",
+        r"\.draw|deck|discard": "To draw: `discard.add(deck.draw(1))`. To redeal, hand all the discards to "
+        "`deck.refill`.",
+        r"\.move|message|checks": "In `move`, the run is `source.cards[-1:]`. Is it in "
+        "`source.runs()`? What does `target.refusal(run)` say? Move the card only after both "
+        "questions.",
+        "piles$|pile$|name": "Make each pile by calling its class with its name, and store it "
+        "under that name.",
+        "good call": "If you look for the card in `runs()`, a run is a tuple there, not a list.",
+        "won": "`won` needs `@property`. Look at the deck pile, the discard pile and both table "
+        "piles.",
+    },
 )
 def mini_klondike(trial: Trial) -> None:
-    for cards, steps in [
-        ("3H 2H AH", "draw, draw, draw, draw, draw"),
-        ("", "draw"),
-        ("2H AH", "draw, discard spades, discard table1, discard hearts, draw, discard hearts"),
-        ("2H AH", "discard hearts, table1 table2, deck hearts, draw, discard deck"),
-        (
-            "QS KH",
-            "draw, discard table1, draw, discard table1, table1 table2, table1 discard, draw",
-        ),
-        ("KH", "draw, discard table2, table2 table2, table2 table1"),
-    ]:
-        model = _start_mini(trial, parse_cards(cards))
-        for step in steps.split(", "):
-            _step_mini(trial, model, step)
-    for cards, steps in [
-        ("AH", "draw, discard hearts"),
-        ("KH", "draw, discard table1, table1 table2"),
-        ("AS 2H AH", "draw, discard hearts, draw, discard hearts, draw, discard spades"),
-    ]:
-        model = _start_mini(trial, parse_cards(cards))
-        for step in steps.split(", "):
-            _expect_won(trial, model)
-            _step_mini(trial, model, step)
-        _expect_won(trial, model)
-    dice = random.Random(5)
-    for _ in range(6):
-        hand = dice.sample(parse_cards("AC AD AH AS 2H 2S KH KS QH QS JH"), 8)
-        model = _start_mini(trial, hand)
-        for _ in range(25):
-            tries = [f"{source} {dice.choice(MINI_PILES)}" for source in MINI_PILES * 3]
-            legal = [step for step in tries if _refusal(model, step) is None]
-            _step_mini(trial, model, dice.choice(["draw", dice.choice(tries), *legal[:1]]))
-    trial.case('game = MiniKlondike(parse_cards("AH"))')
-    trial.run('other = MiniKlondike(parse_cards("2S AS"))')
-    trial.expect('game.piles["deck"].cards', parse_cards("AH"), "Each game has its own piles.")
-
-
-def _start_mini(trial: Trial, cards: list[Card]) -> Game:
-    """Start the student's game, and return a real one to keep in step with it."""
-    model = Game.from_position("deck: " + " ".join(card.code for card in cards))
-    trial.case("game = MiniKlondike(cards)", cards=cards)
+    trial.case('game = MiniKlondike(parse_cards("2H AH"))')
     piles = trial.run("game.piles")
     why = "`piles` is a dict with these eight names as its keys, and a pile for each."
     right = isinstance(piles, dict) and set(piles) == set(MINI_PILES)
     trial.require(right, why, result=piles, expected=", ".join(MINI_PILES), mistake="wrong piles")
     for name, pile in piles.items():
-        why = f'`piles["{name}"]` has to be a pile. Make one by calling its class, with a name.'
-        trial.require(isinstance(pile, CardPile), why, mistake="not a pile")
+        kind = MINI_PILES[name]
+        why = f'`piles["{name}"]` has to be a `{kind.__name__}`. Call that class, with a name.'
+        trial.require(isinstance(pile, kind), why, mistake="not a pile")
         why = f'`piles["{name}"]` is named `{pile.name}`. Give each pile its key as its name.'
         trial.require(pile.name == name, why, mistake="wrong name")
-    trial.steps.pop()
-    _compare_mini(trial, model, "At the start every card is in the deck pile, in the order given.")
-    return model
+
+    starts = []
+    for text in ("2H AH", "", "3H 2H AH", "AH", "KH", "QS KH", "AD AC AS", "KD JH QS KH"):
+        cards = parse_cards(text)
+        starts.append(Call("game = MiniKlondike(cards)", then=_piles(deck=cards), cards=cards))
+    ace, two = parse_cards("AH 2S")
+    code = 'game = MiniKlondike(parse_cards("AH 2S"))'  # No short game brings a 2 to the table.
+    code += '\ngame.piles["table2"].add(game.piles["deck"].draw(1))'
+    code += '\ngame.draw()\ngame.move("discard", "hearts")'
+    starts.append(Call(code, then=_piles(hearts=[ace], table2=[two])))
+    check_calls(trial, starts, _mini_calls, walks=36, length=14)
+
+    for target, card in [("table1", "KH"), ("clubs", "AC")]:
+        trial.case(f'game = MiniKlondike(parse_cards("{card}"))\ngame.draw()')
+        trial.run(f'game.piles["{target}"].refusal = lambda cards: "Closed today."')
+        why = "This pile has a rule of its own now. Ask the pile, and pass its sentence on."
+        error = trial.expect_error(f'game.move("discard", "{target}")', IllegalMove, why)
+        trial.require(
+            str(error) == "Closed today.", why, result=str(error), mistake="wrong message"
+        )
 
 
-def _refusal(model: Game, step: str) -> str | None:
-    if step == "draw":
-        return None if model.deck_pile.cards + model.discard_pile.cards else "Nothing is left."
-    source, target = map(model.pile, step.split())
-    if not source.runs():
-        return f"No card can be picked up from `{source.name}`."
-    return target.refusal(source.cards[-1:])
+def _piles(**cards: Run) -> Piles:
+    return tuple(tuple(cards.get(name, ())) for name in MINI_PILES)
 
 
-def _step_mini(trial: Trial, model: Game, step: str) -> None:
-    call = "game.draw()" if step == "draw" else 'game.move("{}", "{}")'.format(*step.split())
-    reason = _refusal(model, step)
-    if reason is not None:
-        why = f"This should raise `IllegalMove`. {reason}"
-        error = trial.expect_error(call, IllegalMove, why, mistake="illegal move allowed")
-        if step != "draw" and model.pile(step.split()[0]).runs():
-            why = f"It is the target that refuses this card, so pass its sentence on. {TUPLES}"
-            trial.require(reason in str(error), why, result=str(error), expected=reason)
-        _compare_mini(trial, model, "A refused move must change nothing. Ask first.")
-        trial.steps.pop()  # Pasted into a cell, it would stop the steps after it.
-        return
-    try:
-        trial.run(call)
-    except IllegalMove as error:
-        why = f'This is allowed, but your game refused it: "{error}"'
-        trial.fail(why if step == "draw" else f"{why} {TUPLES}", mistake="legal move refused")
-    if step != "draw":
-        source, target = map(model.pile, step.split())
-        target.add(source.take(1))
-        _compare_mini(trial, model, f"{target.top} should have moved to {target.name}.")
-    elif model.deck_pile.cards:
-        Move.parse("draw").do(model.layout)
-        _compare_mini(trial, model, "A draw turns one card from the deck pile to the discard pile.")
-    else:
-        Move.parse("redeal").do(model.layout)
-        _compare_mini(trial, model, "With an empty deck pile, `draw` redeals, and does no more.")
-
-
-def _compare_mini(trial: Trial, model: Game, why: str) -> None:
-    for name in MINI_PILES:
-        trial.expect(f'game.piles["{name}"].cards', model.pile(name).cards, why)
-        trial.steps.pop()
-
-
-def _expect_won(trial: Trial, model: Game) -> None:
+@cache
+def _mini_calls(state: Piles) -> list[Call]:
+    held = dict(zip(MINI_PILES, state, strict=True))
+    piles = {name: kind(name, held[name]) for name, kind in MINI_PILES.items()}
+    deck, discard = held["deck"], held["discard"]
+    why = "A draw turns one card. A redeal turns the discards over. A move takes one top card."
+    calls = [Call(f'game.piles["{name}"].cards', held[name], why) for name in MINI_PILES]
+    won = all(isinstance(pile, SuitPile) for pile in piles.values() if pile.cards)
     why = "The game is won when no card is left outside the suit piles, and not before."
-    trial.expect("game.won", model.won, why)
-    trial.steps.pop()
+    calls.append(Call("game.won", won, why))
+
+    legal, refused = [], []
+    if deck or discard:
+        deck, discard = (deck[:-1], discard + deck[-1:]) if deck else (discard[::-1], ())
+        legal.append(Call("game.draw()", then=_piles(**held | {"deck": deck, "discard": discard})))
+    else:
+        refused.append(Call("game.draw()", IllegalMove, "There is nothing left to draw."))
+    for source, target in product(MINI_PILES, repeat=2):
+        code, run = f'game.move("{source}", "{target}")', held[source][-1:]
+        reason = piles[target].refusal(run) if run else None
+        if not piles[source].runs():
+            if (run and not reason) or (source, target) in NO_CARD:
+                why = f"No card can be picked up from `{source}`."
+                refused.append(Call(code, IllegalMove, why, mistake="illegal move allowed"))
+        elif reason:
+            error = IllegalMove if source == target else IllegalMove(reason)
+            refused.append(Call(code, error, reason, mistake="illegal move allowed"))
+        else:
+            after = {source: held[source][:-1], target: held[target] + run}
+            legal.append(Call(code, then=_piles(**held | after)))
+    return calls + legal * (1 + len(refused) // 2) + refused  # So that a game gets somewhere.

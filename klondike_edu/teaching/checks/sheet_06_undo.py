@@ -1,191 +1,221 @@
-"""The checks of exercises/06_undo.ipynb."""
+"""Checks for sheet 06: commands and undo."""
 
-from itertools import product
+from collections.abc import Iterator
+from itertools import takewhile
 
-from klondike_edu import Deck, IllegalMove, parse_cards
-from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu import Card, IllegalMove, parse_cards
+from klondike_edu.model.cards import SUITED_CARDS, codes
+from klondike_edu.teaching.authoring import Call, Trial, check_calls
+from klondike_edu.teaching.checks.common import exercise
 
-# The sheet defines this class too, so a report need not show it.
-NOTE = """\
+RULES = {
+    "wrong do": "`do` does the command, once.",
+    "wrong undo": "`undo` takes back the latest command that was done or redone.",
+    "wrong redo": "`redo` does the command that was undone most recently.",
+    "nothing to undo": "There is nothing to undo at the last step, so it should do nothing.",
+    "nothing to redo": "There is nothing to redo at the last step, so it should do nothing.",
+}
+
+
 class Note:
-    def __init__(self, log, word):
+    """The sheet has this class too, so a report need not show it."""
+
+    def __init__(self, log: list[str], word: str) -> None:
         self.log, self.word = log, word
-    def do(self):
+        self.error: Exception = IllegalMove("This note is refused.")
+
+    def do(self) -> None:
         if self.word == "no":
-            raise IllegalMove("This note is refused.")
+            raise self.error
         self.log.append("do " + self.word)
-    def undo(self):
-        self.log.append("undo " + self.word)"""
 
-
-def _start_log(trial: Trial) -> None:
-    trial.case(NOTE)
-    trial.steps.clear()
-    trial.run("log = []")
+    def undo(self) -> None:
+        self.log.append("undo " + self.word)
 
 
 @exercise(
     "rewind",
-    hints=[
-        "The last move made is `game.history[-1]`. Look at it before you undo it.",
-        "`str(move)` gives a move's written form.",
-        "`game.can_undo` is false when there is nothing left to undo.",
-    ],
+    hints={
+        "latest first": "The last move made is `game.history[-1]`. Look at it before you undo it.",
+        "as text|type": "`str(move)` gives a move's written form.",
+        "too far|index": "`game.can_undo` is false when there is nothing left to undo.",
+    },
 )
 def rewind(trial: Trial) -> None:
-    line = ["AS spades", "AH hearts", "draw", "JS table1", "draw"]
-    for made, count in product([2, 1, 3, 5, 0], [1, 2, 0, 3, 4, 9]):
-        trial.case("game = Game(deal=1)")
-        for move in line[:made]:
-            trial.run("game.move(move)", move=move)
-        kept = max(made - count, 0)
-        why = "Return the moves that you undid, the latest first, each as text: `str(move)`."
-        try:
-            trial.expect("rewind(game, count)", line[kept:made][::-1], why, count=count)
-        except IllegalMove:
-            why = "Your function called `undo` when there was nothing left to undo. Stop sooner."
-            trial.fail(why, mistake="undoes too far")
-        trial.expect(
-            "game.move_count", kept, "Undo the moves in the game, as well as listing them."
-        )
+    line = ["AS spades", "AH hearts", "draw", "JS table1", "draw", "draw", "draw"]
+
+    def calls(state: tuple[int, int]) -> Iterator[Call]:
+        made, undone = state
+        why = "Undo the moves in the game, as well as listing them."
+        yield Call("[str(move) for move in game.history]", line[:made], why)
+        yield Call("len(game.undone)", undone, "Use `game.undo()`, so that redo still works.")
+        for count in (1, 2, 0, 3, 4, 9):
+            kept = max(made - count, 0)
+            why = "Return the moves that you undid, the latest first, each as text: `str(move)`."
+            after = (kept, undone + made - kept)
+            yield Call(f"rewind(game, {count})", line[kept:made][::-1], why, then=after)
+        if undone:
+            yield Call("game.redo()", then=(made + 1, undone - 1))
+
+    starts = []
+    for made in (2, 0, 3, 7):
+        steps = ["game = Game(deal=1)", *(f'game.move("{move}")' for move in line[:made])]
+        starts.append(Call("\n".join(steps), then=(made, 0)))
+    try:
+        check_calls(trial, starts, calls, walks=6, length=6)
+    except IllegalMove:
+        why = "Your function called `undo` when there was nothing left to undo. Stop sooner."
+        trial.fail(why, mistake="undoes too far")
 
 
 @exercise(
     "RedealCommand",
     methods=["__init__", "do", "undo"],
-    hints=[
-        "`__init__` only keeps the two piles. Nothing moves until `do`.",
-        "`discard.take(len(discard))` lifts off every card. `deck.refill(cards)` turns them over.",
-        "For `undo`, either take snapshots in `do`, or see what drawing every card would do.",
-    ],
+    hints={
+        "BadValue|moves cards": "`__init__` only keeps the two piles. Nothing moves until `do`.",
+        "redeal order|command.do": "`discard.take(len(discard))` lifts off every card. "
+        "`deck.refill(cards)` turns them over.",
+        "undo|snapshot": "For `undo`, either take snapshots in `do`, or see what drawing every "
+        "card would do.",
+    },
 )
 def redeal_command(trial: Trial) -> None:
-    for size in [3, 1, 2, 4, 24]:
-        cards = list(Deck())[::2][:size]
-        trial.case('deck, discard = DeckPile("deck"), DiscardPile("discard", cards)', cards=cards)
-        trial.run("command = RedealCommand(deck, discard)")
-        trial.expect("discard.cards", cards, "Making the command must not move any cards.")
-        for _ in range(2):
-            trial.run("command.do()")
-            why = "A redeal turns the discard pile over, so its bottom card ends up on top."
-            trial.expect("deck.cards", cards[::-1], why, mistake="redeal order")
-            trial.expect("discard.cards", [], "A redeal leaves the discard pile empty.")
-            trial.run("command.undo()")
-            why = "`undo` must put the discard pile back as it was, in the same order."
-            trial.expect("discard.cards", cards, why, mistake="undo order")
-            trial.expect("deck.cards", [], "After `undo` the deck pile is empty again.")
-    trial.case('deck, discard = DeckPile("deck", "3C"), DiscardPile("discard", "AC 2C")')
-    trial.run("command = RedealCommand(deck, discard)")
-    trial.run("discard.add(deck.draw(1))")
-    trial.run("command.do()")
-    why = "The piles changed after the command was made. Look at them in `do`, not in `__init__`."
-    trial.expect("deck.cards", parse_cards("3C 2C AC"), why, mistake="looks too early")
-    trial.run('RedealCommand(DeckPile("deck"), DiscardPile("discard", "KH")).do()')
-    trial.run("command.undo()")
-    why = "`undo` must bring back what this command's own `do` found."
-    trial.expect("discard.cards", parse_cards("AC 2C 3C"), why, mistake="remembers the wrong cards")
-    trial.expect("deck.cards", [], why, mistake="remembers the wrong cards")
+    def calls(state: tuple[tuple[Card, ...], tuple[Card, ...], str]) -> Iterator[Call]:
+        deck, discard, last = state
+        why, mistake = {
+            "make": ("Making the command must not move any cards.", "moves cards at once"),
+            "do": ("A redeal turns over all that the discard pile holds then.", "redeal order"),
+            "undo": ("`undo` puts both piles back exactly as `do` found them.", "undo order"),
+        }[last]
+        yield Call("deck.cards", deck, why, mistake=mistake)
+        yield Call("discard.cards", discard, why, mistake=mistake)
+        yield Call("discard.face_down", 0, why, mistake=mistake)
+        if last == "do":
+            yield Call("command.undo()", then=((), deck[::-1], "undo"))
+        elif deck:
+            yield Call("discard.add(deck.draw(1))", then=(deck[:-1], discard + deck[-1:], last))
+        else:
+            yield from [Call("command.do()", then=(discard[::-1], (), "do"))] * 2
+            if discard:
+                yield Call("discard.take(1)", then=((), discard[:-1], last))
+
+    starts = []
+    for pair in [
+        ("", "AC 2C 3C"),
+        ("", "AC"),
+        ("", ""),
+        ("3C", "9H 2C"),
+        ("", codes(SUITED_CARDS[::2])),
+    ]:
+        code = 'deck, discard = DeckPile("deck", "{}"), DiscardPile("discard", "{}")'.format(*pair)
+        state = (*(tuple(parse_cards(text)) for text in pair), "make")
+        starts.append(Call(f"{code}\ncommand = RedealCommand(deck, discard)", then=state))
+    check_calls(trial, starts, calls, walks=36, length=10)
 
 
 @exercise(
     "RedoHistory",
     methods=["do", "undo", "redo"],
-    hints=[
-        "Follow the failing steps on paper, and write down both lists after each.",
-        "After `redo`, which list should hold the command? And which end of a stack comes off?",
-        "What should a new command do to the commands that were waiting to be redone?",
-    ],
+    hints={
+        "shared|Index": "Follow the failing steps on paper, and write down both lists after each.",
+        "wrong undo|wrong redo": "After `redo`, which list should hold the command? And which end "
+        "of a stack comes off?",
+        "nothing to redo": "What should a new command do to the commands that were waiting to be "
+        "redone?",
+        "refus|checks": "Call `command.do()` first. If it raises, the lines after it never run.",
+    },
 )
 def redo_history(trial: Trial) -> None:
-    for length in range(1, 7):
-        for actions in product(["do", "undo", "redo"], repeat=length):
-            # Idle steps at the start of a long sequence show nothing that the short ones don't.
-            if length <= 3 or actions[0] == "do":
-                _try_history(trial, actions)
-    _start_log(trial)
-    trial.run("first, second = RedoHistory(), RedoHistory()")
-    trial.run('first.do(Note(log, "a"))')
-    trial.run("second.undo()")
-    trial.run("first.undo()")
-    trial.run("second.redo()")
-    trial.expect("log", ["do a", "undo a"], "Each history has its own two stacks.")
+    def calls(state: tuple[str, int, list[str], str]) -> Iterator[Call]:
+        words, place, log, last = state  # The words before `place` are done.
+        yield Call("log", log, RULES[last], mistake=last)
+        for word in "abc":
+            after = (words[:place] + word, place + 1, [*log, f"do {word}"], "wrong do")
+            note = "note" if word == "c" else f'Note(log, "{word}")'
+            yield Call(f"history.do({note})", then=after)
+        why = "This command is refused. Let its error reach the caller."
+        yield Call('history.do(Note(log, "no"))', IllegalMove, why, mistake="refusal hidden")
+        undo = redo = None
+        if place:
+            undo = (words, place - 1, [*log, f"undo {words[place - 1]}"], "wrong undo")
+        if words[place:]:
+            redo = (words, place + 1, [*log, f"do {words[place]}"], "wrong redo")
+        yield from [Call("history.undo()", then=undo or (*state[:3], "nothing to undo"))] * 3
+        yield from [Call("history.redo()", then=redo or (*state[:3], "nothing to redo"))] * 3
 
-
-def _try_history(trial: Trial, actions: tuple[str, ...]) -> None:
-    _start_log(trial)
-    trial.run("history = RedoHistory()")
-    done: list[str] = []
-    undone: list[str] = []
-    log = []
-    words = iter("abcdef")
-    for action in actions:
-        if action == "do":
-            done.append(next(words))
-            undone.clear()
-            log.append(f"do {done[-1]}")
-            why = "`do` does the command, once."
-            trial.run(f'history.do(Note(log, "{done[-1]}"))')
-            continue
-        if action == "undo" and done:
-            undone.append(done.pop())
-            log.append(f"undo {undone[-1]}")
-            why = "`undo` takes back the latest command that was done or redone."
-        elif action == "redo" and undone:
-            done.append(undone.pop())
-            log.append(f"do {done[-1]}")
-            why = "`redo` does the command that was undone most recently."
-        else:
-            why = f"There is nothing to {action} at the last step, so it should do nothing."
-        trial.run(f"history.{action}()")
-    trial.expect("log", log, why, mistake=f"wrong {actions[-1]}")
+    trial.known["Note"] = Note
+    code = 'history, log = RedoHistory(), []\nnote = Note(log, "c")'
+    check_calls(
+        trial, [Call(code, then=("", 0, [], "nothing to undo"))], calls, walks=60, length=20
+    )
+    trial.case(code)
+    for step in ("history.do(note)", "history.undo()", "history.redo()"):
+        trial.run(f"for _ in range(200):\n    {step}")
+    trial.expect("len(log)", 600, "A history can undo and redo any number of commands.")
 
 
 @exercise(
     "Combo",
     methods=["__init__", "do", "undo"],
-    hints=[
-        "Get `do` and `undo` right first. `reversed(commands)` gives a list's items backwards.",
-        "In `do`, keep a new list of the commands that have worked so far.",
-        "Under `except IllegalMove:`, undo that list backwards, and then write `raise`.",
-    ],
+    hints={
+        "order|reverse": "Get `do` and `undo` right first. `reversed(commands)` gives a list's "
+        "items backwards.",
+        "half a combo": "In `do`, keep a new list of the commands that have worked so far.",
+        "refusal|half": "Under `except IllegalMove:`, undo that list backwards, and then write "
+        "`raise`.",
+    },
 )
 def combo(trial: Trial) -> None:
-    for words in ["ab", "a", "abcd", ""]:
-        _make_combo(trial, list(words))
-        trial.expect("log", [], "Making a combo must not do anything yet.")
-        for _ in range(2):
-            trial.run("combo.do()")
-            trial.expect("log", [f"do {word}" for word in words], "`do` does them all, in order.")
-            trial.run("log.clear()")
-            try:
-                trial.run("combo.undo()")
-            except TypeError as slip:
-                if "NoneType" not in str(slip) or not trial.uses("reverse"):
-                    raise
-                why = "A list's `reverse()` changes it in place, and returns `None`."
-                trial.fail(f"{why} Use `reversed(...)`.", mistake="reverse for reversed")
-            why = "`undo` undoes each command once, the last one first."
-            trial.expect("log", [f"undo {word}" for word in words[::-1]], why, mistake="undo order")
-            trial.run("log.clear()")
-    for before, after in [("a", ""), ("ab", "c"), ("", "a"), ("abc", "")]:
-        _make_combo(trial, [*before, "no", *after])
-        expected = [f"do {word}" for word in before] + [f"undo {word}" for word in before[::-1]]
-        for _ in range(2):
+    def calls(state: tuple[list[str], list[str], str]) -> Iterator[Call]:
+        words, log, last = state
+        why, mistake = {
+            "make": ("Making a combo must not do anything yet.", "does it at once"),
+            "do": ("`do` does them all, in order.", "do order"),
+            "undo": ("`undo` undoes each command once, the last one first.", "undo order"),
+            "no": ("After a refusal, undo just those that worked, last one first.", "half a combo"),
+        }[last]
+        yield Call("log", log, why, mistake=mistake)
+        worked = list(takewhile(lambda word: word != "no", words))
+        there, back = [f"do {word}" for word in worked], [f"undo {word}" for word in worked[::-1]]
+        if last == "do":
+            yield Call("combo.undo()", then=(words, log + back, "undo"))
+            return
+        if worked == words:
+            yield Call("combo.do()", then=(words, log + there, "do"))
+        else:
             why = "One command was refused, so the caller must hear of it. Raise it again."
-            error = trial.expect_error("combo.do()", IllegalMove, why, mistake="refusal hidden")
-            trial.require("This note is refused." in str(error), "Keep the refusal's own message.")
-            why = "After a refusal, undo just the commands that worked, the last one first."
-            trial.expect("log", expected, why, mistake="half a combo")
-            trial.run("log.clear()")
-    _make_combo(trial, ["a", "b"])
-    trial.run('outer = Combo([combo, Note(log, "c")])')
-    trial.run("outer.do()")
-    trial.run("outer.undo()")
-    why = "A combo is a command too, so one can be part of another."
-    trial.expect("log", ["do a", "do b", "do c", "undo c", "undo b", "undo a"], why)
+            after = (words, log + there + back, "no")
+            yield Call("combo.do()", IllegalMove, why, then=after, mistake="refusal hidden")
+        if len(words) == 3:  # Whether a command works may change from one time to the next.
+            word = "b" if words[1] == "no" else "no"
+            yield Call(f'notes[1].word = "{word}"', then=([words[0], word, words[2]], log, last))
 
-
-def _make_combo(trial: Trial, words: list[str]) -> None:
-    _start_log(trial)
-    notes = ", ".join(f'Note(log, "{word}")' for word in words)
-    trial.run(f"combo = Combo([{notes}])")
+    trial.known["Note"] = Note
+    starts = []
+    for words in map(str.split, ["a b", "", "a no", "no a", "a b c", "a b no c", "a b c d no"]):
+        notes = ", ".join(f'Note(log, "{word}")' for word in words)
+        code = f"log = []\nnotes = [{notes}]\ncombo = Combo(notes)"
+        starts.append(Call(code, then=(words, [], "make")))
+    for words in ("a b a", "a b a b no"):
+        notes = words.replace("no", 'Note(log, "no")').replace(" ", ", ").replace(",,", ",")
+        code = f'log = []\na, b = Note(log, "a"), Note(log, "b")\ncombo = Combo([{notes}, b])'
+        starts.append(Call(code, then=([*words.split(), "b"], [], "make")))
+    code = 'log = []\ninner = Combo([Note(log, "a"), Note(log, "b")])\n'
+    code += 'combo = Combo([inner, Combo([Note(log, "c"), Note(log, "{}")])])'
+    starts += [Call(code.format(w), then=([*"abc", w], [], "make")) for w in ("d", "no")]
+    try:
+        check_calls(trial, starts, calls, walks=60, length=8)
+    except TypeError as slip:
+        if "NoneType" not in str(slip) or not trial.uses("reverse"):
+            raise
+        why = "A list's `reverse()` changes it in place, and returns `None`. Use `reversed(...)`."
+        trial.fail(why, mistake="reverse for reversed")
+    for error in (IllegalMove("This note is refused."), ValueError("This note has a bug.")):
+        trial.case('notes = [Note([], "a"), Note([], "no")]')
+        trial["notes"][1].error = error
+        why = f"The second note raises `{type(error).__name__}`. Let that same exception travel on."
+        raised = trial.expect_error("Combo(notes).do()", ValueError, why, mistake="refusal hidden")
+        trial.require(raised is error, f"{why} Write `raise` alone.", mistake="refusal replaced")
+    trial.case('notes = [Note([], "a"), Note([], "b")]\ncombo = Combo(notes)')
+    with trial.changing_nothing():
+        trial.run("combo.do()\ncombo.undo()")

@@ -1,18 +1,23 @@
-"""The checks of exercises/07_scoring.ipynb."""
+"""Checks for sheet 07: strategies, and a clock that is handed in."""
 
 import re
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
 from itertools import product
 
-from klondike_edu import Game, Rules, Scoring, StandardScoring, TimedScoring, VegasScoring
-from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu import Game, Rules, Scoring, StandardScoring
+from klondike_edu.teaching.authoring import Call, Trial, check_calls
+from klondike_edu.teaching.checks.common import exercise
 
-# The sheet defines this class too, so a report need not show it.
-FAKE_TIME = """\
-class FakeTime:
-    def __init__(self):
-        self.seconds = 0
-    def now(self):
-        return self.seconds"""
+BONUS_SCORING = """\
+class BonusScoring(StandardScoring):
+    def __init__(self, bonus):
+        self.bonus = bonus
+    def points(self, turn, game):
+        return self.bonus + len(turn.target) + game.move_count
+    def score(self, game):
+        return 2 * game.points - 9"""
 
 # Every kind of move: what it does, a position, the move, and any rules that it needs.
 MOVES = [
@@ -29,12 +34,43 @@ MOVES = [
     ("turns up a card", "table1: 9S\ntable2: [4C] 8H", "8H table1", ""),
     ("turns up a card", "table1: [4C]", "flip table1", "auto_flip=False, "),
     ("goes to a suit pile and turns up a card", "table1: [4C] AD", "AD diamonds", ""),
+    ("goes to a suit pile", "table1: AC", "AC clubs", ""),
+    ("goes to a suit pile", "table1: [4C] AD", "AD diamonds", "auto_flip=False, "),
+    ("only goes to a table pile", "table4: KS", "KS table7", ""),
+    ("is a draw", "deck: AC", "draw", "draw=3, "),
 ]
+# One game: what each move does, and the move.
+POSITION = "deck: 9C\ntable1: [AC 3D] AH\ntable2: [2S AS] 2C\ntable3: [KD] 2D\ndiscard: AD"
+LINE = [
+    ("goes to a suit pile and turns up a card", "AH hearts"),
+    ("turns up a card", "2C table1"),
+    ("goes to a suit pile", "AD diamonds"),
+    ("goes to a suit pile and turns up a card", "AS spades"),
+    ("leaves a suit pile", "AS table3"),
+    ("leaves a suit pile", "AH table1"),
+    ("leaves a suit pile", "AD table2"),
+    *[("is a draw", "draw"), ("is a redeal", "redeal")] * 4,
+    ("goes to a suit pile", "AH hearts"),
+    ("only goes to a table pile", "AD table1"),
+    ("goes to a suit pile", "AS spades"),
+    ("goes to a suit pile", "2S spades"),
+]
+
+
+class FakeTime:
+    """The sheet has this class too, so a report need not show it."""
+
+    def __init__(self) -> None:
+        self.seconds = 0
+
+    def now(self) -> float:
+        return self.seconds
 
 
 def _expect_score(trial: Trial, score: int, why: str, mistake: str = "") -> None:
     try:
-        trial.expect("game.score", score, why, mistake=mistake)
+        trial.ask("game.score", score, why, mistake=mistake)
+        trial.steps.pop()
     except RecursionError:
         why = (
             "`score` calls itself without end. Does it read `game.score`? That asks your `score` "
@@ -48,7 +84,6 @@ def _check_points(trial: Trial, worth: dict[str, int]) -> None:
         trial.case(f"rules = Rules({settings}scoring={trial.name}())")
         trial.run("game = Game.from_position(position, rules)", position=position)
         _expect_score(trial, 0, "The score starts at 0.")
-        trial.steps.pop()
         show = {"Before the move": Game.from_position(position)}
         try:
             trial.run("game.move(move)", move=move)
@@ -60,26 +95,47 @@ def _check_points(trial: Trial, worth: dict[str, int]) -> None:
         points = worth.get(kind, 0)
         why = f"This move {kind}, so it is worth {points}."
         trial.expect("game.score", points, why, mistake=f"a move that {kind}", show=show)
-    trial.case(f"game = Game(deal=1, rules=Rules(scoring={trial.name}()))")
-    ace, draw = worth["goes to a suit pile and turns up a card"], worth.get("is a draw", 0)
-    for move in ["AS spades", "AH hearts", "draw"]:
-        trial.run("game.move(move)", move=move)
-    trial.expect("game.score", 2 * ace + draw, "The score is the total for all the moves so far.")
-    trial.run("game.undo()")
+        twin = Game.from_position(position, replace(trial["rules"], scoring=StandardScoring()))
+        twin.move(move)
+        why = "A scoring only counts. It must not change the piles."
+        trial.expect("game.position()", twin.position(), why, mistake="changes the game")
+
+    def calls(made: int) -> Iterator[Call]:
+        why = "The score is the total for the moves that are made and not undone."
+        yield Call("game.score", sum(worth.get(kind, 0) for kind, _ in LINE[:made]), why)
+        if made < len(LINE):
+            yield from [Call(f'game.move("{LINE[made][1]}")', then=made + 1)] * 5
+        if made:
+            yield Call("game.undo()", then=made - 1)
+        yield Call("fake.seconds += 60", then=made)
+
+    trial.known["FakeTime"] = FakeTime
+    trial.case(f"rules = Rules(scoring={trial.name}())")
+    trial.run("game, other = Game(1, rules), Game(1, rules)")
+    trial.run('game.move("AS spades")')
+    why = "Two games may share one scoring, so it must not keep a total. The game does that."
+    trial.expect("other.score", 0, why, mistake="keeps its own total")
     trial.run("game.undo()")
     why = "Undo must take the points back. A scoring never hears of an undo, but the game does."
-    trial.expect("game.score", ace, why, mistake="keeps its own total")
+    trial.expect("game.score", 0, why, mistake="keeps its own total")
+    code = f"fake, rules = FakeTime(), Rules(scoring={trial.name}())\n"
+    code += "game = Game.from_position(position, rules, fake.now)"
+    check_calls(trial, [Call(code, then=0, position=POSITION)], calls, walks=4, length=45)
 
 
 @exercise(
     "ThriftyScoring",
     base=Scoring,
     methods=["points"],
-    hints=[
-        "`turn.source` is the pile that the cards left, and `turn.target` the one they reached.",
-        "A draw is the only move whose source is `game.deck_pile`. Compare piles with `is`.",
-        "A redeal is the only move whose target is `game.deck_pile`. End with `return 0`.",
-    ],
+    hints={
+        "suit pile": "`turn.source` is the pile that the cards left, and `turn.target` the one "
+        "they reached.",
+        "draw": "A draw is the only move whose source is `game.deck_pile`. Compare piles with "
+        "`is`.",
+        "redeal|no number|table pile|turns up": "A redeal is the only move whose target is "
+        "`game.deck_pile`. End with `return 0`.",
+        "total": "The game adds up the points. Your class needs only `points`, and no attribute.",
+    },
 )
 def thrifty_scoring(trial: Trial) -> None:
     worth = {
@@ -96,11 +152,12 @@ def thrifty_scoring(trial: Trial) -> None:
     "FairScoring",
     base=Scoring,
     methods=["points"],
-    hints=[
-        "Go through the three rules one at a time. Does the code have a line for each?",
-        "Of an `if` and its `elif`, only one runs. Can one move deserve both?",
-        "The game already keeps a total, and mends it at each undo. What can you delete?",
-    ],
+    hints={
+        "leaves": "Go through the three rules one at a time. Does the code have a line for each?",
+        "turns up": "Of an `if` and its `elif`, only one runs. Can one move deserve both?",
+        "total|game.score": "The game already keeps a total, and mends it at each undo. What can "
+        "you delete?",
+    },
 )
 def fair_scoring(trial: Trial) -> None:
     worth = {
@@ -112,97 +169,86 @@ def fair_scoring(trial: Trial) -> None:
     _check_points(trial, worth)
 
 
-def _start_time(trial: Trial) -> None:
-    trial.case(FAKE_TIME)
-    trial.steps.clear()
-    trial.run("fake = FakeTime()")
-
-
 @exercise(
     "Countdown",
     methods=["__init__", "add"],
-    hints=[
-        "Keep `now` itself in an attribute, without brackets, so that you can call it later.",
-        "Work out the moment at which time will run out, and keep that: `now() + seconds`.",
-        "`max(x, 0)` is never below 0. In `add`, the new end is now, plus `left`, plus the extra.",
-    ],
+    hints={
+        "now or": "Keep `now` itself in an attribute, without brackets, so that you can call it "
+        "later.",
+        "left|expired": "Work out the moment at which time will run out, and keep that: `now() + "
+        "seconds`.",
+        "add|below 0": "`max(x, 0)` is never below 0. In `add`, the new end is now, plus `left`, "
+        "plus the extra.",
+    },
 )
 def countdown(trial: Trial) -> None:
-    for start, seconds in product([0, 1000], [60, 7]):
-        _start_time(trial)
-        if start:
-            trial.run("fake.seconds = start", start=start)
-        try:
-            trial.run("timer = Countdown(seconds, fake.now)", seconds=seconds)
-            trial.expect("timer.left", seconds, "No time has passed since the timer was made.")
-        except TypeError as error:
-            if not re.search("operand.*'method'|'int' object is not callable", str(error)):
-                raise
-            why = (
-                "`now` is the function, and `now()` is one reading of it. Are they mixed up? Keep "
-                f"the function, and call it each time that you want the time. ({error})"
-            )
-            trial.fail(why, mistake="now or now()")
-        trial.expect("timer.expired", False, "There is time left.")
-        trial.run("fake.seconds += 5")
-        for _ in range(2):
-            trial.expect(
-                "timer.left", seconds - 5, "By the `now` it was given, 5 seconds have passed."
-            )
-        try:
-            trial.run("timer.add(10)")
-        except AttributeError as error:
-            if "no setter" not in str(error):
-                raise
-            why = "A property is read-only. In `add`, change what `left` is worked out from."
-            trial.fail(why, mistake="assigns to a property")
-        trial.expect("timer.left", seconds + 5, "`add` gives that many seconds more.")
-        trial.run("fake.seconds += wait", wait=seconds + 4.5)
-        trial.expect("timer.left", 0.5, "Half a second is left. Don't round.")
-        trial.expect("timer.expired", False, "Half a second is left.")
-        trial.run("fake.seconds += 0.5")
-        trial.expect("timer.expired", True, "The timer expires as soon as it reaches 0.")
-    _start_time(trial)
-    trial.run("timer, other = Countdown(60, fake.now), Countdown(500, fake.now)")
-    trial.run("fake.seconds += 100")
-    trial.expect("timer.expired", True, "100 seconds have passed, of 60.")
-    trial.expect("timer.left", 0, "`left` never goes below 0.", mistake="below 0")
-    trial.run("timer.add(10)")
-    why = "An expired timer has 0 left, however long ago it expired. Adding 10 leaves it with 10."
-    trial.expect("timer.left", 10, why, mistake="add after expiry")
-    trial.expect("timer.expired", False, "There is time left again.")
-    trial.expect("other.left", 400, "Each timer keeps its own time.")
+    def calls(left: float) -> Iterator[Call]:
+        why = "`left` goes down with the time, up with `add`, and never below 0. Don't round it."
+        yield Call("timer.left", float(left), why)
+        yield Call("timer.expired", left == 0, f"The timer has {left:g} seconds left.")
+        for wait in dict.fromkeys([5, 100, left, 0.5, max(left - 2**-10, 0)]):
+            yield Call(f"fake.seconds += {wait}", then=max(left - wait, 0))
+        for more in (10, 0, 0.25, 90):
+            yield Call(f"timer.add({more})", then=left + more)
+
+    trial.known["FakeTime"] = FakeTime
+    starts = []
+    for time, seconds in [(0, 60), (1000, 60), (0, 0), (-20.5, 7.5)]:
+        code = "fake = FakeTime()\n" + f"fake.seconds = {time}\n" * bool(time)
+        starts.append(Call(f"{code}timer = Countdown({seconds}, fake.now)", then=seconds))
+    try:
+        check_calls(trial, starts, calls, walks=48, length=8)
+    except TypeError as error:
+        if not re.search("operand.*'method'|'(int|float)' object is not callable", str(error)):
+            raise
+        why = (
+            "`now` is the function, and `now()` is one reading of it. Are they mixed up? Keep "
+            f"the function, and call it each time that you want the time. ({error})"
+        )
+        trial.fail(why, mistake="now or now()")
+    except AttributeError as error:
+        if "no setter" not in str(error):
+            raise
+        why = "A property is read-only. Change what `left` is worked out from."
+        trial.fail(why, mistake="assigns to a property")
 
 
 @exercise(
     "MoveTax",
     base=Scoring,
     methods=["__init__", "points"],
-    hints=[
-        "Keep the other scoring in an attribute, and delegate to it.",
-        "`points` returns just what the other scoring's `points` returns.",
-        "Take the tax off in `score`: ask the other scoring, and subtract `tax * game.move_count`.",
-    ],
+    hints={
+        "attribute|shared": "Keep the other scoring in an attribute, and delegate to it.",
+        "Standard|Bonus": "`points` returns just what the other scoring's `points` returns.",
+        "Vegas|Timed|game.score": "Take the tax off in `score`: ask the other scoring, and "
+        "subtract `tax * game.move_count`.",
+    },
 )
 def move_tax(trial: Trial) -> None:
     position = "deck: 2H\ntable1: [AS] AH"
-    steps = ['game.move("draw")', 'game.move("AH hearts")', "fake.seconds += 20", "game.undo()"]
-    steps += ["game.redo()", 'game.move("2H hearts")', 'game.move("AS spades")']
-    for scoring, tax in product([StandardScoring(), VegasScoring(), TimedScoring()], [1, 7, 0]):
-        _start_time(trial)
-        trial.run(f"rules = Rules(scoring=MoveTax({scoring!r}, {tax}))")
+    steps = ['game.move("draw")', 'game.move("redeal")', 'game.move("AH hearts")']
+    steps += ["fake.seconds += 20", "game.undo()", "game.redo()", "game.restart()"]
+    steps += [f'game.move("{move}")' for move in ("AH hearts", "draw", "2H hearts", "AS spades")]
+    trial.known["FakeTime"] = FakeTime
+    scorings = ["StandardScoring()", "VegasScoring()", "TimedScoring()", "BonusScoring(4)"]
+    for scoring, tax in [*product(scorings, [7, 0]), ("MoveTax(VegasScoring(), 1)", 2)]:
+        trial.case(BONUS_SCORING if "Bonus" in scoring else "")
+        trial.run(f"fake, scoring = FakeTime(), {scoring}")
+        trial.run(f"rules = Rules(scoring=MoveTax(scoring, {tax}))")
         trial.run("game = Game.from_position(position, rules, fake.now)", position=position)
-        untaxed = Game.from_position(position, Rules(scoring=scoring), trial["fake"].now)
+        alone = Rules(scoring=deepcopy(trial["scoring"]))
+        untaxed = Game.from_position(position, alone, trial["fake"].now)
         for step in ["", *steps]:
             if step:
                 trial.run(step)
             if step.startswith("game"):
                 exec(step, {"game": untaxed})
             due = tax * untaxed.move_count
-            why = f"`{scoring!r}` alone would show {untaxed.score}, and the tax so far is {due}."
-            _expect_score(trial, untaxed.score - due, why, mistake=f"wrong with {scoring!r}")
-            trial.steps.pop()
-    trial.case("scoring = MoveTax(MoveTax(StandardScoring(), 1), 2)")
-    trial.run("game = Game(deal=1, rules=Rules(scoring=scoring))")
-    trial.run('game.move("AS spades")')
-    trial.expect("game.score", 12, "A `MoveTax` can wrap any scoring, even another: 15 - 1 - 2.")
+            why = f"`{scoring}` alone would show {untaxed.score}, and the tax so far is {due}."
+            _expect_score(trial, untaxed.score - due, why, mistake=f"wrong with {scoring}")
+    trial.case("scoring = StandardScoring()")
+    trial.run("taxed, other = MoveTax(scoring, 1), MoveTax(VegasScoring(), 2)")
+    for name, score in [("taxed", 14), ("scoring", 15)]:
+        trial.run(f'game = Game(1, Rules(scoring={name}))\ngame.move("AS spades")')
+        why = "Each `MoveTax` has its own scoring and tax, and leaves that scoring as it was."
+        trial.expect("game.score", score, why, mistake="shared data")

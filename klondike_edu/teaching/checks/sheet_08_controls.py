@@ -1,13 +1,14 @@
-"""The checks of exercises/08_controls.ipynb."""
+"""Checks for sheet 08: observers and callbacks."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 from unittest.mock import patch
 
 import ipywidgets
 
-from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu import Game, Rules, StandardScoring, VegasScoring
+from klondike_edu.teaching.authoring import Call, Trial, check_calls
+from klondike_edu.teaching.checks.common import exercise
 
 
 def _widget(trial: Trial, code: str, kind: str) -> Any:
@@ -18,242 +19,239 @@ def _widget(trial: Trial, code: str, kind: str) -> Any:
     return widget
 
 
-def _change(trial: Trial, code: str) -> None:
-    """Run a step that calls the student's callbacks, and explain one that can't be called."""
-    try:
-        trial.run(code)
-    except RecursionError:
-        why = (
-            "Your callbacks call each other without end. Does an observer change the game? The "
-            "game then calls it again. Let an observer only look, and leave changes to the click."
-        )
-        trial.fail(why, mistake="observer changes the game")
-    except TypeError as error:
-        if not re.search("is not callable|positional argument", str(error)):
-            raise
-        why = (
-            f"A callback couldn't be called: {error}. Pass each one with no brackets after its "
-            "name. An observer needs a parameter for the game, and a click's one for the button."
-        )
-        trial.fail(why, mistake="bad callback")
-
-
-def _noting_callbacks(check: Callable[[Trial], None]) -> Callable[[Trial], None]:
-    """Button.click would swallow a callback's error, so note what each button is given."""
+def _with_callbacks(check: Callable[[Trial], None]) -> Callable[[Trial], None]:
+    """Button.click would swallow a callback's error. Here it reaches the report, explained."""
 
     def on_click(button: Any, callback: object, remove: bool = False) -> None:
         others = [one for one in getattr(button, "noted_callbacks", []) if one != callback]
         button.noted_callbacks = others if remove else [*others, callback]
 
-    def noting(trial: Trial) -> None:
-        with patch.object(ipywidgets.Button, "on_click", on_click):
-            check(trial)
+    def checking(trial: Trial) -> None:
+        def click(button: Any) -> None:
+            callbacks = getattr(button, "noted_callbacks", [])
+            why = "The button has no function to call. Give `on_click` one, with no () after it."
+            trial.require(callbacks and all(map(callable, callbacks)), why, mistake="no callback")
+            why = "The button is disabled, so a player couldn't click it."
+            trial.require(not button.disabled, why, mistake="disabled")
+            for callback in callbacks:
+                callback(button)
 
-    return noting
+        try:
+            with patch.multiple(ipywidgets.Button, on_click=on_click, click=click):
+                check(trial)
+        except RecursionError:
+            why = (
+                "Your callbacks call each other without end. Does an observer change the game? "
+                "The game then calls it again. Let an observer only look."
+            )
+            trial.fail(why, mistake="observer changes the game")
+        except TypeError as error:
+            if "positional argument" not in str(error) or "__init__" in str(error):
+                raise
+            why = (
+                f"A callback couldn't be called: {error}. An observer needs a parameter for the "
+                "game, and a click's callback needs one for the button."
+            )
+            trial.fail(why, mistake="bad callback")
 
-
-def _click(trial: Trial, code: str) -> None:
-    """Click a button so that an error in its callback reaches the report."""
-    button = _widget(trial, code, "Button")
-    callbacks = getattr(button, "noted_callbacks", [])
-    why = (
-        "The button has no function to call. Give `on_click` one, with no brackets after its name."
-    )
-    trial.require(callbacks and all(map(callable, callbacks)), why, mistake="no callback")
-    trial.require(not button.disabled, "The button is disabled, so a player couldn't click it.")
-    button.click = lambda: [callback(button) for callback in callbacks]
-    _change(trial, f"{code}.click()")
+    return checking
 
 
 @exercise(
     "BestScore",
     methods=["__init__"],
-    hints=[
-        "Write a method that takes a game, and compares `game.score` with `self.best`.",
-        "In `__init__`, subscribe that method: `game.subscribe(self.refresh)`, with no call.",
-        "Start `best` at the game's present score, which may be below 0.",
-    ],
+    hints={
+        "highest|shared": "Write a method that takes a game, and compares `game.score` with "
+        "`self.best`.",
+        "callback|BadValue|highest it": "In `__init__`, subscribe that method: "
+        "`game.subscribe(self.refresh)`, with no call.",
+        "At first": "Start `best` at the game's present score, which may be below 0.",
+    },
 )
+@_with_callbacks
 def best_score(trial: Trial) -> None:
-    ace, other_ace, undo = 'game.move("AS spades")', 'game.move("AH hearts")', "game.undo()"
-    for scoring in ["Standard", "Vegas"]:
-        trial.case(f"game = Game(deal=1, rules=Rules(scoring={scoring}Scoring()))")
-        trial.run("watcher = BestScore(game)")
-        best = trial["game"].score
-        trial.expect("watcher.best", best, "At first, the best score is the game's present score.")
-        trial.steps.pop()
-        # Nobody looks at `best` between the second ace and its undo: only an observer sees that.
-        for steps in [[ace], [undo], [ace, other_ace, undo], ["game.restart()"], [ace]]:
-            for step in steps:
-                _change(trial, step)
-                best = max(best, trial["game"].score)
-            why = f"The score is now {trial['game'].score}, and the highest it has been is {best}."
-            trial.expect("watcher.best", best, why)
-            trial.steps.pop()
-    trial.case("game = Game(deal=1, rules=Rules(scoring=StandardScoring()))")
-    trial.run(ace)
-    trial.run("watcher, other = BestScore(game), BestScore(Game(deal=2))")
-    trial.expect("watcher.best", 15, "This game already had 15 points when the watcher was made.")
-    trial.run(other_ace)
-    trial.expect("watcher.best, other.best", (30, 0), "Each watcher follows its own game.")
+    position = "deck: AS\ntable1: [2H] AH\ntable2: 2S"
+    line = ["AH hearts", "AH table2", "AH hearts", "2H hearts", "draw", "AS spades", "2S spades"]
+
+    def calls(state: tuple[list[int], int, int | None]) -> Iterator[Call]:
+        scores, made, known = state
+        best = scores[made] if known is None else max(known, scores[made])
+        why = f"The score is now {scores[made]}, and the highest it has been is {best}."
+        why = "At first, the best score is the game's present score." if known is None else why
+        yield Call("watcher.best", best, why)
+        yield Call("game.move_count, game.paused", (made, False), "A watcher only looks.")
+        if made < len(line):
+            yield from [Call(f'game.move("{line[made]}")', then=(scores, made + 1, best))] * 5
+        if made:
+            yield Call("game.undo()", then=(scores, made - 1, best))
+            yield Call("game.restart()", then=(scores, 0, best))
+        yield Call("game.pause()\ngame.resume()", then=(scores, made, best))
+
+    starts = []
+    for scoring in (StandardScoring(), VegasScoring()):
+        game = Game.from_position(position, Rules(scoring=scoring))
+        scores = [game.score]
+        for move in line:
+            game.move(move)
+            scores.append(game.score)
+        for made in (0, 2, 6):
+            steps = [f"game = Game.from_position(position, Rules(scoring={scoring}))"]
+            steps += [
+                *(f'game.move("{move}")' for move in line[:made]),
+                "watcher = BestScore(game)",
+            ]
+            starts.append(Call("\n".join(steps), then=(scores, made, None), position=position))
+    check_calls(trial, starts, calls, walks=12, length=10)
 
 
 @exercise(
     "pause_button",
-    hints=[
-        "`on_click(toggle(button))` calls `toggle` at once. What should `on_click` be given?",
-        "Let `toggle` change only the game. Set the description in a function `refresh(game)`.",
-        "Subscribe `refresh` to the game, and call it once yourself before you return the button.",
-    ],
+    hints={
+        "callback": "`on_click(toggle(button))` calls `toggle` at once. What should `on_click` be "
+        "given?",
+        "description|observer": "Let `toggle` change only the game. Set the description in a "
+        "function `refresh(game)`.",
+        "from the start|whoever": "Subscribe `refresh` to the game, and call it once yourself "
+        "before you return the button.",
+    },
 )
-@_noting_callbacks
+@_with_callbacks
 def pause_button(trial: Trial) -> None:
-    for paused in [False, True]:
-        trial.case("game = Game(deal=1)")
-        if paused:
-            trial.run("game.pause()")
-        trial.run("button = pause_button(game)")
-        why = "`pause_button` gave back `None`. Is `return` missing?"
-        trial.require(trial["button"] is not None, why, mistake="missing return")
-        _widget(trial, "button", "Button")
-        why = "Making the button must not pause or resume the game. Is a callback called too soon?"
-        trial.expect("game.paused", paused, why, mistake="callback called at once")
-        _expect_description(trial, paused, "The button must be right from the start.")
-        for by_click in [True, True, False, True, False]:
-            paused = not paused
-            if by_click:
-                _click(trial, "button")
-                why = "A click pauses a running game, and resumes a paused one."
-                trial.expect("game.paused", paused, why)
-                trial.steps.pop()
-            else:
-                _change(trial, "game.pause()" if paused else "game.resume()")
-            _expect_description(
-                trial, paused, "The button must follow the game, whoever changes it."
-            )
-    trial.case("game = Game(deal=1)")
-    trial.run("button, other = pause_button(game), pause_button(Game(deal=2))")
-    trial.run('game.move("draw")')
-    _expect_description(trial, False, "A move doesn't pause the game.")
-    _click(trial, "other")
-    _expect_description(trial, False, "Each button belongs to its own game.")
+    def calls(state: tuple[bool, int, str]) -> Iterator[Call]:
+        paused, made, last = state
+        why = "A click pauses a running game, and resumes a paused one. Nothing else does."
+        mistake = "wrong click"
+        if last == "start":
+            why = "Making the button must not change the game. Is a callback called too soon?"
+            mistake = "callback called at once"
+        yield Call("game.paused, game.move_count", (paused, made), why, mistake=mistake)
+        rule = (
+            "be right from the start" if last == "start" else "follow the game, whoever changes it"
+        )
+        why, text = f"The button must {rule}.", "Resume" if paused else "Pause"
+        yield Call("button.description", text, why, mistake=f"does not {rule}")
+        yield from [Call("button.click()", then=(not paused, made, "click"))] * 2
+        yield Call("game.pause()", then=(True, made, "cell"))
+        yield Call("game.resume()", then=(False, made, "cell"))
+        if not paused:
+            yield Call('game.move("draw")', then=(False, made + 1, "cell"))
 
-
-def _expect_description(trial: Trial, paused: bool, why: str) -> None:
-    trial.expect("button.description", "Resume" if paused else "Pause", why, mistake=why)
-    trial.steps.pop()
+    trial.case("game = Game(deal=1)\nbutton = pause_button(game)")
+    why = "`pause_button` gave back `None`. Is `return` missing?"
+    trial.require(trial["button"] is not None, why, mistake="missing return")
+    _widget(trial, "button", "Button")
+    make = "game = Game(deal=1)\n{}button = pause_button(game)"
+    starts = [Call(make.format(""), then=(False, 0, "start"))]
+    starts.append(Call(make.format('game.move("draw")\ngame.pause()\n'), then=(True, 1, "start")))
+    check_calls(trial, starts, calls, walks=6, length=20)
 
 
 @exercise(
     "Tally",
     methods=["add", "subscribe", "unsubscribe"],
-    hints=[
-        "Make the list of observers in `__init__`. A list has `append` and `remove`.",
-        "In `add`, change the count first, and then call `observer(self)` for each observer.",
-        "Removing from a list while you loop over it skips an item. Loop over `list(...)`, a copy.",
-    ],
+    hints={
+        "shared|subscribe": "Make the list of observers in `__init__`. A list has `append` and "
+        "`remove`.",
+        "count|wrong observers": "In `add`, change the count first, and then call "
+        "`observer(self)` for each observer.",
+        "skips": "Removing from a list while you loop over it skips an item. Loop over "
+        "`list(...)`, a copy.",
+    },
 )
 def tally(trial: Trial) -> None:
-    trial.case("tally = Tally()")
-    trial.expect("tally.count", 0, "A tally starts at 0.")
-    trial.run("tally.add(2)")
-    trial.run("tally.add(3)")
-    trial.expect("tally.count", 5, "`add` adds to the count.")
+    def calls(state: tuple[int, list[str], list[str]]) -> Iterator[Call]:
+        count, observers, heard = state
+        yield Call("tally.count", count, "The count starts at 0, and `add` adds to it.")
+        why = "After the count has changed, call each observer once, in the order of subscribing."
+        yield Call("heard", heard, why, mistake="wrong observers")
+        for amount in (2, 0, -3):
+            told = heard + [f"{name} {count + amount}" for name in observers]
+            staying = [name for name in observers if name != "once"]
+            yield Call(f"tally.add({amount})", then=(count + amount, staying, told))
+        for name in ("first", "second", "once"):
+            others = [other for other in observers if other != name]
+            if name in observers:
+                yield Call(f"tally.unsubscribe({name})", then=(count, others, heard))
+            else:
+                yield Call(f"tally.subscribe({name})", then=(count, [*others, name], heard))
 
-    _start_tally(trial)
-    trial.run("tally.subscribe(first)")
-    trial.expect("heard", [], "Subscribing calls nobody: nothing has changed yet.")
-    trial.run("tally.add(2)")
-    trial.expect("heard", ["first 2"], "Call the observer once, after the count has changed.")
-    trial.run("tally.subscribe(second)")
-    trial.run("tally.add(1)")
-    why = "Call every observer, in the order in which they subscribed."
-    trial.expect("heard", ["first 2", "first 3", "second 3"], why)
-
-    for leaves, stays in [("first", "second"), ("second", "first")]:
-        _start_tally(trial)
-        trial.run("tally.subscribe(first)")
-        trial.run("tally.subscribe(second)")
-        trial.run(f"tally.unsubscribe({leaves})")
-        trial.run("tally.add(1)")
-        trial.expect("heard", [f"{stays} 1"], f"Only `{leaves}` has unsubscribed.")
+    code = "tally, heard = Tally(), []"
+    for name in ("first", "second", "once"):
+        code += f'\ndef {name}(told):\n    heard.append("{name} " + str(told.count))'
+    code += "\n    told.unsubscribe(once)"
+    trial.case(code)
+    trial.run("tally.subscribe(once)\ntally.subscribe(second)\ntally.add(1)")
+    if trial["heard"] == ["once 1"]:
+        why = "When an observer unsubscribes during its call, the next one must still be called."
+        trial.expect("heard", ["once 1", "second 1"], why, mistake="skips an observer")
+    check_calls(trial, [Call(code, then=(0, [], []))], calls, walks=48)
 
     trial.case("tally, heard = Tally(), []")
-    trial.run("tally.subscribe(heard.append)")
-    trial.run("tally.unsubscribe(heard.append)")
-    trial.run("tally.add(1)")
+    trial.run("tally.subscribe(heard.append)\ntally.add(1)")
+    why = "An observer is called with the tally itself."
+    trial.expect("[told is tally for told in heard]", [True], why, mistake="wrong argument")
+    trial.run("tally.unsubscribe(heard.append)\ntally.add(1)")
     why = (
         "A method has unsubscribed, but was still called. Python makes a new object each time that "
         "you name a method, so compare observers with `==`, and not with `is`."
     )
-    trial.expect("len(heard)", 0, why, mistake="a method can't unsubscribe")
-
-    _start_tally(trial)
-    trial.run("tally.subscribe(first)")
-    trial.run("Tally().add(1)")
-    trial.expect("heard", [], "Each tally has its own observers.")
-
-    _start_tally(trial)
-    trial.run('def once(tally):\n    heard.append("once")\n    tally.unsubscribe(once)')
-    trial.run("tally.subscribe(once)")
-    trial.run("tally.subscribe(second)")
-    trial.run("tally.add(1)")
-    trial.run("tally.add(1)")
-    why = "When an observer unsubscribes during its call, the next one must still be called."
-    trial.expect("heard", ["once", "second 1", "second 2"], why, mistake="skips an observer")
-
-
-def _start_tally(trial: Trial) -> None:
-    trial.case("tally, heard = Tally(), []")
-    for name in ["first", "second"]:
-        trial.run(f'def {name}(tally):\n    heard.append(f"{name} {{tally.count}}")')
+    trial.expect("len(heard)", 1, why, mistake="a method can't unsubscribe")
 
 
 @exercise(
     "MovePicker",
     methods=["__init__"],
-    hints=[
-        "Follow the lesson's `Panel`: make the widgets, connect the callbacks, then refresh once.",
-        "The click's callback is one line: it hands `self.menu.value` to the game.",
-        "`refresh` lists each `str(move)`, and sets `options`, `value` and `disabled` from that.",
-    ],
+    hints={
+        "from the start|whoever": "Follow the lesson's `Panel`: make the widgets, connect the "
+        "callbacks, then refresh once.",
+        "click|callback": "The click's callback is one line: it hands `self.menu.value` to the "
+        "game.",
+        "options|value|disabled|index": "`refresh` lists each `str(move)`, and sets `options`, "
+        "`value` and `disabled` from that.",
+    },
 )
-@_noting_callbacks
+@_with_callbacks
 def move_picker(trial: Trial) -> None:
     trial.case("game = Game(deal=1)")
-    trial.run("picker = MovePicker(game)")
-    menu = _widget(trial, "picker.menu", "Dropdown")
-    button = _widget(trial, "picker.button", "Button")
-    children = _widget(trial, "picker.box", "Box").children
-    trial.require(
-        menu in children and button in children, "`box` must hold the menu and the button."
-    )
+    with trial.changing_nothing():
+        trial.run("picker = MovePicker(game)")
+    parts = {"menu": "Dropdown", "button": "Button", "box": "Box"}
+    made = menu, button, box = [_widget(trial, f"picker.{n}", kind) for n, kind in parts.items()]
     _expect_picker(trial, "The picker must be right from the start.")
-    for made, move in enumerate(["AS spades", "draw"], start=1):
+    for count, move in enumerate(["AS spades", "draw", "AH hearts"]):
         trial.run("picker.menu.value = move", move=move)
-        trial.expect("game.move_count", made - 1, "Choosing a move doesn't make it: a click does.")
+        trial.expect("game.move_count", count, "Choosing a move doesn't make it: a click does.")
         trial.steps.pop()
-        _click(trial, "picker.button")
+        trial.run("picker.button.click()")
         why = "A click makes the chosen move, once."
-        trial.expect("[str(move) for move in game.history[n:]]", [move], why, n=made - 1)
+        trial.expect(f"[str(move) for move in game.history[{count}:]]", [move], why)
         trial.steps.pop()
         _expect_picker(trial, "The picker must show the new position.")
-    for step in ['game.move("AH hearts")', "game.undo()", "game.pause()", "game.resume()"]:
-        _change(trial, step)
+    changes = ['game.move("draw")', "game.undo()", "game.redo()", "game.pause()", "game.resume()"]
+    for step in [*changes, "game.restart()", 'game.move("draw")', 'game.move("draw")']:
+        if menu.options:
+            trial.run("picker.menu.value = picker.menu.options[-1]")
+        trial.run(step)
         _expect_picker(trial, "The picker must follow the game, whoever changes it.")
     why = "Change the widgets that are on the page. New ones wouldn't be seen."
-    trial.require(trial["picker"].menu is menu and trial["picker"].button is button, why)
-    trial.case('game = Game.from_position("table1: AH")')
+    trial.require([getattr(trial["picker"], name) for name in parts] == made, why)
+    why = "`box` must hold the menu and the button."
+    trial.require(menu in box.children and button in box.children, why)
+
+    trial.case('game = Game.from_position("table1: AH")\ngame.pause()')
     trial.run("picker, other = MovePicker(game), MovePicker(Game(deal=2))")
-    _click(trial, "picker.button")
+    _expect_picker(trial, "The picker must be right from the start.")
+    trial.run("game.resume()\npicker.button.click()")
     trial.expect("game.won", True, "A click makes the chosen move in the picker's own game.")
     _expect_picker(trial, "A won game has no legal moves.")
+    trial.run("game.undo()")
+    _expect_picker(trial, "The picker must follow the game, whoever changes it.")
 
 
 def _expect_picker(trial: Trial, why: str) -> None:
     moves = [str(move) for move in trial["game"].legal_moves()]
     for code, expected, rule in [
-        ("picker.menu.options", moves, "The menu lists the legal moves, as text."),
+        ("picker.menu.options", tuple(moves), "The menu lists the legal moves, as text."),
         ("picker.menu.value", moves[0] if moves else None, "The first move is chosen."),
         ("picker.button.disabled", not moves, "The button is disabled just when there is no move."),
     ]:

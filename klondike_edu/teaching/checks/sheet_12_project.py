@@ -1,8 +1,8 @@
-"""The checks of exercises/12_project.ipynb."""
+"""Checks for sheet 12: the four piles, and a variant."""
 
 import random
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from functools import cache
 
 from klondike_edu import (
     Card,
@@ -16,14 +16,25 @@ from klondike_edu import (
     Suit,
     SuitPile,
     TablePile,
-    parse_cards,
 )
-from klondike_edu.teaching.authoring import Trial, check_pile_rule, exercise
+from klondike_edu.model.cards import Run
+from klondike_edu.student_code.time_limit import unwatched
+from klondike_edu.teaching.authoring import Call, Trial, check_calls, check_pile_rule
+from klondike_edu.teaching.checking.pile_rule import make_pile, offer_runs
+from klondike_edu.teaching.checks.common import (
+    STAIRS,
+    check_runs,
+    every_run,
+    exercise,
+    given_runs,
+    sample_piles,
+    table_rule,
+)
+from klondike_edu.teaching.feedback.transcript import Step
 
 # Game and Rules are here because each holds the kit's four.
 KITS_PILES = [DeckPile, DiscardPile, SuitPile, TablePile, Game, Rules]
 CARDS = list(Deck())
-STAIRS = parse_cards("KS QH JC TD 9S 8H 7C 6D 5S 4H 3C 2D AS")
 
 # These moves win deal 3, drawing three, with three redeals.
 WINNING_TEXT = """
@@ -44,80 +55,42 @@ KH hearts, KD diamonds, KC clubs
 WINNING_MOVES = [move.strip() for move in WINNING_TEXT.split(",")]
 
 
-def _make(trial: Trial, name: str, cards: Sequence[Card], face_down: int = 0) -> None:
-    arguments = ", cards" * bool(cards) + f", face_down={face_down}" * bool(face_down)
-    values: dict[str, Any] = {"cards": list(cards)} if cards else {}
-    trial.case(f'pile = {trial.name}("{name}"{arguments})', **values)
-
-
-def _expect_unchanged(trial: Trial, method: str, cards: Sequence[Card]) -> None:
-    if list(trial["pile"].cards) != list(cards):
-        why = f"`{method}` only answers a question. It must leave the pile's cards as they are."
-        trial.fail(why, mistake=f"{method} changes the pile")
-    trial.steps.pop()
-
-
-def _expect_refusal(trial: Trial, run: Sequence[Card], reason: str | None) -> None:
-    cards = trial["pile"].cards
-    offered = " ".join(map(str, run))
-    why = f"Your pile refused {offered}, but it should take it."
-    if reason:
-        why = f"Your pile took {offered}, but it should refuse it: {reason}."
-    show = {"The pile": cards, "Offered": run}
-    mistake = f"takes it although {reason}" if reason else "refuses a good card"
-    trial.expect_refusal(
-        "pile.refusal(run)", bool(reason), why, mistake=mistake, show=show, run=tuple(run)
-    )
-    _expect_unchanged(trial, "refusal", cards)
-
-
-def _runs(trial: Trial) -> list[tuple[Card, ...]]:
-    """What the pile offers, shortest first. Fails unless that is a list of runs."""
-    result = trial.run("pile.runs()")
-    runs = list(result) if isinstance(result, Iterator) else result
-    if not isinstance(runs, list | tuple) or not all(isinstance(r, list | tuple) for r in runs):
-        why = (
-            "`runs` returns a list of runs, and each run is a tuple of cards. A run of one card "
-            "is still a tuple, such as `self.cards[-1:]`. With no runs, the list is empty."
-        )
-        trial.fail(why, result=result, mistake="not a list of runs")
-    return sorted(map(tuple, runs), key=len)
-
-
-def _expect_runs(trial: Trial, expected: Sequence[Sequence[Card]], why: str) -> None:
-    cards = trial["pile"].cards
-    runs = _runs(trial)
-    if runs != sorted(map(tuple, expected), key=len):
-        if () in runs:
-            why = "One of your runs has no cards in it. With nothing to offer, return `[]`."
-        wanted = ", ".join(" ".join(map(str, run)) for run in expected)
-        wanted = f"these runs, in any order: {wanted}" if expected else "[]"
-        trial.fail(why, result=runs, expected=wanted, mistake="wrong runs")
-    _expect_unchanged(trial, "runs", cards)
-
-
 def _refuses_everything(trial: Trial, name: str) -> None:
-    for cards in [[], *([card] for card in CARDS), STAIRS[:3]]:
-        _make(trial, name, cards)
-        for run in [*([card] for card in CARDS if card not in cards), STAIRS[3:5]]:
-            _expect_refusal(trial, run, f"no card may be put on the {name} pile by hand")
+    check_pile_rule(trial, lambda *_: f"no card may be put on the {name} pile by hand", name=name)
+
+
+def _offers_its_top_card(trial: Trial, name: str, cards: list[Card]) -> None:
+    piles = [(cards[:size], 0) for size in [*range(1, len(cards) + 1), 0]]
+    why = "The top card may be picked up, and nothing else."
+    check_runs(trial, piles, lambda held, _: list(zip(held[-1:])), why, name)
+
+
+def _lie(game: Game) -> list[tuple[Run, int]]:
+    return [(pile.cards, pile.face_down) for pile in game.piles]
+
+
+@cache
+def _on_the_kits_piles() -> list[list[tuple[Run, int]]]:
+    game = Game(deal=3, rules=Rules(draw=3))
+    seen = [_lie(game)]
+    for move in WINNING_MOVES:
+        game.move(move)
+        seen.append(_lie(game))
+    return seen
 
 
 def _replay(trial: Trial, setting: str) -> None:
     """Win a deal on this pile and undo it, in step with a game on the kit's piles."""
     trial.case(f"game = Game(deal=3, rules=Rules(draw=3, {setting}={trial.name}))")
-    game, model = trial["game"], Game(deal=3, rules=Rules(draw=3))
-    seen = [str(model)]
-    for move in WINNING_MOVES:
+    game, seen = trial["game"], unwatched(_on_the_kits_piles)
+    for move, expected in zip(WINNING_MOVES, seen[1:], strict=True):
         trial.run("game.move(move)", move=move)
-        model.move(move)
-        seen.append(str(model))
         why = "After these moves, the cards don't lie as they do on the kit's piles."
-        trial.require(str(game) == seen[-1], why, show={"Yours": game, "The kit's": model})
+        trial.require(_lie(game) == expected, why, show={"Yours": game})
     for expected in reversed(seen[:-1]):
         trial.run("game.undo()")
         why = "The deal was won, but undoing it didn't put the cards back as they were."
-        trial.require(str(game) == expected, why, mistake="undo fails")
+        trial.require(_lie(game) == expected, why, mistake="undo fails")
 
 
 @exercise(
@@ -125,24 +98,17 @@ def _replay(trial: Trial, setting: str) -> None:
     base=CardPile,
     methods=["refusal", "runs"],
     without=KITS_PILES,
-    hints=[
-        "`refusal` needs no `if`: it always returns a sentence.",
-        "`self.cards[-1:]` is a run that holds only the top card. `runs` returns a list of runs.",
-        "When the pile is empty, return an empty list.",
-    ],
+    hints={
+        "refus|although": "`refusal` needs no `if`: it always returns a sentence.",
+        "list of runs|leaves out|changes": "`self.cards[-1:]` is a run that holds only the top "
+        "card. `runs` returns a list of runs.",
+        "bad run": "When the pile is empty, return an empty list.",
+    },
 )
 def my_discard_pile(trial: Trial) -> None:
     _refuses_everything(trial, "discard")
-    _offers_its_top_card(trial, "discard", [STAIRS, CARDS])
+    _offers_its_top_card(trial, "discard", STAIRS + CARDS[1:3] + CARDS[9:11])
     _replay(trial, "discard_pile")
-
-
-def _offers_its_top_card(trial: Trial, name: str, sequences: list[list[Card]]) -> None:
-    for cards in sequences:
-        for size in [*range(1, len(cards) + 1), 0]:
-            _make(trial, name, cards[:size])
-            runs = [[cards[size - 1]]] if size else []
-            _expect_runs(trial, runs, "The top card may be picked up, and nothing else.")
 
 
 @exercise(
@@ -150,35 +116,33 @@ def _offers_its_top_card(trial: Trial, name: str, sequences: list[list[Card]]) -
     base=CardPile,
     methods=["refusal", "runs"],
     without=KITS_PILES,
-    hints=[
-        "There are three reasons to refuse: more than one card, the wrong suit, the wrong rank.",
-        "The pile is named after its suit, so you can compare `card.suit` with `self.name`.",
-        "A pile that holds n cards wants rank n + 1. That is true of the empty pile too.",
-    ],
+    hints={
+        "one card at|good card": "There are three reasons to refuse: more than one card, the "
+        "wrong suit, the wrong rank.",
+        "another suit": "The pile is named after its suit, so you can compare `card.suit` with "
+        "`self.name`.",
+        "next rank": "A pile that holds n cards wants rank n + 1. That is true of the empty pile "
+        "too.",
+        "run": "`runs` is the same as in your discard pile.",
+    },
 )
 def my_suit_pile(trial: Trial) -> None:
+    def rule(cards: list[Card], run: list[Card]) -> str | None:
+        if run[1:]:
+            return "a suit pile takes one card at a time"
+        if run[0].suit != suit:
+            return "it is another suit"
+        return None if run[0] in own[len(cards) :][:1] else "it is not the next rank"
+
     for suit in Suit:
         own = [Card(rank, suit) for rank in Rank]
         for size in range(14):
-            _make(trial, suit.value, own[:size])
-            for card in CARDS:
-                reason = None if card.rank == size + 1 else "it is not the next rank"
-                _expect_refusal(
-                    trial, [card], reason if card.suit == suit else "it is another suit"
-                )
-            for run in [own[size : size + 2], own[size : size + 3]]:
-                if len(run) > 1:
-                    _expect_refusal(trial, run, "a suit pile takes one card at a time")
-        _offers_its_top_card(trial, suit.value, [own])
+            runs: list[Run] = [(card,) for card in CARDS]
+            for card in own[size : size + 1]:
+                runs += [(card, CARDS[size]), (CARDS[size], card), (card, *own[size + 1 :][:1])]
+            offer_runs(trial, rule, suit.value, own[:size], 0, runs)
+        _offers_its_top_card(trial, suit.value, own)
     _replay(trial, "suit_pile")
-
-
-def _table_rule(cards: list[Card], run: list[Card]) -> str | None:
-    if not cards:
-        return None if run[0].rank == Rank.KING else "only a king may start an empty pile"
-    if run[0].color == cards[-1].color:
-        return "they are the same colour"
-    return None if run[0].rank == cards[-1].rank - 1 else "it is not one rank lower"
 
 
 @exercise(
@@ -186,20 +150,19 @@ def _table_rule(cards: list[Card], run: list[Card]) -> str | None:
     base=CardPile,
     methods=["refusal", "runs"],
     without=KITS_PILES,
-    hints=[
-        "In `refusal`, only `cards[0]` and `self.top` matter. Deal with the empty pile first.",
-        "A run may start at any face-up card, and goes on to the top.",
-        "Loop over `range(len(self.face_up))`, and take a slice of `self.face_up` from each start.",
-    ],
+    hints={
+        "refus|although|None": "In `refusal`, only `cards[0]` and `self.top` matter. Deal with "
+        "the empty pile first.",
+        "leaves out|bad run": "A run may start at any face-up card, and goes on to the top.",
+        "list of runs|bad run": "Loop over `range(len(self.face_up))`, and take a slice of "
+        "`self.face_up` from each start.",
+    },
 )
 def my_table_pile(trial: Trial) -> None:
-    check_pile_rule(trial, _table_rule)
-    for size in [*range(1, 14), 0]:
-        for face_down in range(min(size, 6) + 1):
-            _make(trial, "table1", STAIRS[:size], face_down)
-            runs = [STAIRS[start:size] for start in range(face_down, size)]
-            why = "Each face-up card starts a run that goes on to the top. No face-down card does."
-            _expect_runs(trial, runs, why)
+    check_pile_rule(trial, table_rule)
+    piles = [(STAIRS[:size], down) for size in (1, 2, 0, 3, 13) for down in range(size + 1)]
+    why = "Each face-up card starts a run that goes on to the top. No face-down card does."
+    check_runs(trial, [*piles, *sample_piles(40)], every_run, why)
     _replay(trial, "table_pile")
 
 
@@ -208,71 +171,86 @@ def my_table_pile(trial: Trial) -> None:
     base=CardPile,
     methods=["refusal", "runs", "draw", "refill"],
     without=KITS_PILES,
-    hints=[
-        "`self.take(n)` returns cards bottom first, but the top card is the first to be drawn.",
-        "`min(count, len(self))` is how many can be drawn. `cards[::-1]` is `cards` backwards.",
-        "Override `face_down` with a `@property` that returns the number of cards.",
-    ],
+    hints={
+        "draw": "`self.take(n)` returns cards bottom first, but the top card is the first to be "
+        "drawn.",
+        "too many|refill": "`min(count, len(self))` is how many can be drawn. `cards[::-1]` is "
+        "`cards` backwards.",
+        "face_down": "Override `face_down` with a `@property` that returns the number of cards.",
+        "run|refus": "`refusal` always returns a sentence, and `runs` always returns an empty "
+        "list.",
+    },
 )
 def my_deck_pile(trial: Trial) -> None:
-    _refuses_everything(trial, "deck")
-    for size in [3, 1, 2, 0, 4, 5, 24, 26]:
-        cards = CARDS[::2][:size]
-        _make(trial, "deck", cards)
-        _expect_runs(trial, [], "No card may be picked up from the deck pile.")
-        trial.expect("pile.face_down", size, "Every card in the deck pile is face down.")
-        for count in [1, 2, 3, 4, 24]:
-            _make(trial, "deck", cards)
-            left = max(size - count, 0)
+    def calls(cards: Run) -> Iterator[Call]:
+        why = "Drawn cards leave the pile, and `refill` takes its cards turned over."
+        yield Call("pile.cards", cards, why)
+        yield Call("pile.face_down", len(cards), "Every card in the deck pile is face down.")
+        yield Call("pile.runs()", [], "No card may be picked up from the deck pile.")
+        for count in (1, 3, 0, 2, 30):
+            model = DeckPile("deck", cards)
             why = "`draw` returns the cards in the order they come off, the top card first."
-            try:
-                trial.expect("pile.draw(count)", cards[left:][::-1], why, count=count)
-            except ValueError:
-                if count <= size:
-                    raise
-                why = f"The pile holds fewer than {count}, so `draw` gives as many as there are."
-                trial.fail(why, mistake="draws too many")
-            trial.expect("pile.cards", cards[:left], "The cards that were drawn leave the pile.")
-            trial.expect("pile.face_down", left, "Every card in the deck pile is face down.")
-        _make(trial, "deck", [])
-        trial.run("pile.refill(discards)", discards=tuple(cards))
-        why = "`refill` turns the cards over: the bottom discard must be the next card drawn."
-        trial.expect("pile.cards", cards[::-1], why, mistake="refill order")
-        trial.expect("pile.face_down", size, "Every card in the deck pile is face down.")
+            drawn = list(model.draw(count))
+            yield Call(f"list(pile.draw({count}))", drawn, why, then=model.cards)
+        for size in (3, 1, 0, 24) if not cards else ():
+            discards = tuple(CARDS[::2][:size])
+            yield Call("pile.refill(discards)", then=discards[::-1], discards=discards)
+
+    _refuses_everything(trial, "deck")
+    for size in (2, 1, 0):
+        make_pile(trial, "deck", STAIRS[:size])
+        try:
+            drawn = trial.run("pile.draw(2)")
+        except ValueError:
+            if size == 2:
+                raise
+            why = "The pile holds fewer than 2, so `draw` gives as many as there are."
+            trial.fail(why, mistake="draws too many")
+        why = "`draw` returns a tuple or a list of cards, even of one card or of none."
+        trial.require(isinstance(drawn, tuple | list), why, result=drawn, mistake="wrong type")
+    samples = [CARDS[::2][:size] for size in (4, 1, 0, 26)]
+    starts = [Call('pile = MyDeckPile("deck", cards)', then=tuple(c), cards=c) for c in samples]
+    check_calls(trial, starts, calls, walks=12, length=10)
     _replay(trial, "deck_pile")
 
 
 @exercise(
     "MyVariantPile",
     base=CardPile,
-    hints=[
-        "Say your rule in one sentence, and put it in the docstring.",
-        "Override only what differs. Deal with your new case, and leave the rest to `super()`.",
-        "Remember the empty pile, where `self.top` is `None`.",
-    ],
+    hints={
+        "docstring": "Say your rule in one sentence, and put it in the docstring.",
+        "new rule|takes": "Override only what differs. Deal with your new case, and leave the "
+        "rest to `super()`.",
+        "None": "Remember the empty pile, where `self.top` is `None`.",
+    },
 )
 def my_variant_pile(trial: Trial) -> None:
     why = "State your rule in a docstring: a sentence in triple quotes, under the `class` line."
     trial.require((trial.answer.__doc__ or "").strip(), why, mistake="no docstring")
     verdicts, differs = set(), False
     for name, cards, face_down, offers in _variant_cases():
-        _make(trial, name, cards, face_down)
+        make_pile(trial, name, cards, face_down)
         usual = TablePile(name, cards, face_down)
-        runs = _runs(trial)
+        runs = given_runs(trial)
         why = "A run starts at a face-up card, and holds every card from there to the top, once."
         trial.require(
             set(runs) <= set(usual.runs()) and len(set(runs)) == len(runs), why, result=runs
         )
-        _expect_unchanged(trial, "runs", cards)
+        trial.steps.pop()
         differs |= len(runs) != len(usual.runs())
-        for run in offers:
-            reason = trial.run("pile.refusal(run)", run=tuple(run))
+        pile, offered = trial["pile"], dict[str, Run]()
+        trial.steps.append(Step("pile.refusal(run)", offered))  # One step, whose value changes.
+        for run in map(tuple, offers):
+            offered["run"] = run
+            reason = pile.refusal(run)
             if reason is not None and not (isinstance(reason, str) and reason.strip()):
                 why = "`refusal` returns a sentence that says why not, or `None` to take the cards."
                 trial.fail(why, result=reason, mistake="neither reason nor None")
-            _expect_unchanged(trial, "refusal", cards)
+            if (pile.cards, pile.face_down) != (usual.cards, face_down):
+                why = "`refusal` only answers a question. It must leave the pile as it is."
+                trial.fail(why, mistake="refusal changes the pile")
             verdicts.add(reason is None)
-            differs |= (reason is None) != usual.can_take(run)
+            differs = differs or (reason is None) != usual.can_take(run)
     trial.case()
     trial.require(True in verdicts, "Your pile takes no card at all.", mistake="takes nothing")
     why = "Your pile refuses no card at all. Is `return` missing before `super().refusal(cards)`?"
@@ -288,7 +266,7 @@ def _variant_cases() -> Iterator[tuple[str, list[Card], int, list[list[Card]]]]:
     for number in range(1, 8):
         yield f"table{number}", [], 0, [*singles, STAIRS[:2], STAIRS[1:4], STAIRS]
     for top in CARDS:
-        yield "table1", [top], 0, [run for run in singles if run != [top]]
+        yield "table1", [top], 0, [run for run in singles if run[0] is not top]
     for size in range(1, 13):
         for face_down in {0, size // 2, size - 1}:
             runs = [STAIRS[size:end] for end in range(size + 1, 14)]

@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
+from functools import lru_cache
+from symtable import symtable
 from typing import Any, NamedTuple, Self
 
 import klondike_edu
@@ -19,6 +21,7 @@ MAX_INLINE = 44
 class Step(NamedTuple):
     code: str
     values: dict[str, Any]
+    raised: str = ""  # The error that it gave, as it should.
 
     @classmethod
     def of(cls, code: str, values: Mapping[str, Any]) -> Self:
@@ -28,7 +31,7 @@ class Step(NamedTuple):
 
 def as_code(steps: Sequence[Step]) -> str:
     lines: list[str] = []
-    for index, (code, values) in enumerate(steps):
+    for index, (code, values, raised) in enumerate(steps):
         for name, value in values.items():
             text = _literal(value)
             if text is None or text == name:
@@ -42,6 +45,8 @@ def as_code(steps: Sequence[Step]) -> str:
                 code = _replaced(code, places[0], text)
             else:
                 lines.append(f"{name} = {text}")
+        if raised and index < len(steps) - 1:  # Or the steps after it couldn't be tried.
+            code = f"try:\n    {code}\nexcept {raised}:\n    pass"
         lines.append(code)
     if len(lines) > MAX_LINES:
         lines[8:-12] = [f"# ... {len(lines) - 20} more steps ..."]
@@ -50,9 +55,24 @@ def as_code(steps: Sequence[Step]) -> str:
 
 def with_imports(code: str, known: Collection[str]) -> str:
     """The code, after a line that imports whatever it needs from the kit and the student lacks."""
-    words = set(re.findall(r"(?<![.\w\"'])\w+(?=[.(,)])", code))
+    words = set(re.findall(r"(?<![.\w\"'])\w+(?=[.(,):])", code))
     missing = sorted(words.intersection(klondike_edu.__all__).difference(known))
     return f"from klondike_edu import {', '.join(missing)}\n{code}" if missing else code
+
+
+@lru_cache(maxsize=256)
+def assigned_names(code: str) -> frozenset[str]:
+    return frozenset(s.get_name() for s in symtable(code, "", "exec").get_symbols() if s.is_local())
+
+
+@lru_cache(maxsize=1024)
+def renamed(code: str, names: frozenset[str]) -> str:
+    """The same step for a second object: `pile` becomes `pile2`."""
+    for name in names:
+        for place in sorted(_places(name, code), key=lambda n: (-n.lineno, -n.col_offset)):
+            code = _replaced(code, place, f"{name}2")
+        code = code.replace(f"def {name}(", f"def {name}2(")
+    return code
 
 
 def written(value: Any) -> str:

@@ -1,6 +1,6 @@
 WRONG = {
     "WinRecord": [
-        ("Or `=`, to store it?", ("self.won += 1", "self.won + 1")),
+        ("Is `=` missing?", ("self.won += 1", "self.won + 1")),
         ("Remove it, or give it a default", ("__init__(self)", "__init__(self, played)")),
         ("record = WinRecord()\n    record.won", ("self.won", "self.wins")),
         ("attribute never set", ("self.won", "self.wins")),
@@ -13,7 +13,7 @@ WRONG = {
         ("attribute hides method", ("self.won = 0", "self.won = self.lost = 0")),
         ("counts the losses", ("self.played - self.won", "self.won - self.played")),
         (
-            "shared count",
+            "shared data",
             """
             class WinRecord:
                 def __init__(self):
@@ -38,7 +38,7 @@ WRONG = {
         ("print for return", ('return self.label if self.face_up else "##"', "print(self.label)")),
         ("the other side up", ("not self.face_up", "True")),
         ("when it is face down", (' if self.face_up else "##"', "")),
-        ("must not change this one", ("self.label = label", "TurnableCard.label = label")),
+        ("only with two objects", ("self.label = label", "TurnableCard.label = label")),
     ],
     "next_in_suit": [
         ("no such rank", ("Rank.KING", '"KING"')),
@@ -70,8 +70,8 @@ WRONG = {
         ("You wrote `colour`", ("color(", "colour(")),
         ("None for False", ("!= top.color()", "!= top.color() or None")),
         ("is red", ("Suit.HEARTS, Suit.DIAMONDS", "Suit.HEARTS")),
-        ("both are", ("self.color() != top.color()", "self.suit != top.suit")),
-        ("both are", ("self.color() != top.color()", "self.color != top.color")),
+        ("same colour", ("self.color() != top.color()", "self.suit != top.suit")),
+        ("same colour", ("self.color() != top.color()", "self.color != top.color")),
         ("exactly one rank lower", ("== top.rank - 1", "< top.rank")),
         ("K♣ doesn't fit on A♦", ("self.rank == top.rank - 1", "self.rank % 13 == top.rank - 1")),
         ("ace of clubs", ('"ace"', '"1"')),

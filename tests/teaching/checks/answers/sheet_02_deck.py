@@ -19,18 +19,18 @@ WRONG = {
         ("one hand for each player", ("[[] for _ in range(players)]", "[[], []]")),
     ],
     "Hand": [
-        ("tuple for list", ("list(cards)", "cards")),
+        ("`tuple`, not `list`", ("list(cards)", "cards")),
         ("makes an empty hand", ("list(cards)", "[cards]")),
         (
             "shared list",
             ("()):\n        self.cards = list(cards)", "[]):\n        self.cards = cards"),
         ),
         ("keeps the caller's list", ("list(cards)", "cards or []")),
-        ("alias for copy", ("return Hand(self.cards)", "return self")),
+        ("spare.add(", ("return Hand(self.cards)", "return self")),
         ("returns another `Hand`", ("return Hand(self.cards)", "return list(self.cards)")),
-        ("starts with the same cards", ("Hand(self.cards)", "Hand()")),
-        ("starts with the cards", ("list(cards)", "[]")),
-        ("after the others", ("append(card)", "insert(0, card)")),
+        ("spare.cards", ("Hand(self.cards)", "Hand()")),
+        ("started with", ("list(cards)", "[]")),
+        ("then those added", ("append(card)", "insert(0, card)")),
     ],
     "MyDeck": [
         ("needs a parameter, after `self`", ("deal(self, count)", "deal(self)")),
@@ -50,7 +50,7 @@ WRONG = {
         ("from the top", ("pop()", "pop(0)")),
         ("from the top", (DEAL, f"{DEAL}[::-1]")),
         ("`[-0:]`", (DEAL, "[self.cards.pop() for _ in self.cards[-count:]]")),
-        ("leave the deck", (DEAL, "self.cards[::-1][:count]")),
+        ("should hold 51", (DEAL, "self.cards[::-1][:count]")),
         ("misspelt method", ("__getitem__", "__get_item__")),
         (
             "uses Deck",
@@ -73,7 +73,7 @@ WRONG = {
         ("number of cards in its decks", ("len(self.all_cards())", "len(self.decks)")),
         ("An index counts through", ("self.all_cards()[index]", "self.decks[index]")),
         ("An index counts through", ("[index]", "[abs(index)]")),
-        ("number of cards in its decks", ("in self.decks", "in self.decks[:2]")),
+        ("should hold 5", ("in self.decks", "in self.decks[:2]")),
         (
             "must not change its decks",
             """
@@ -151,7 +151,7 @@ RIGHT = {
                 if index < 0:
                     index += len(self)
                 for deck in self._decks:
-                    if index < len(deck):
+                    if 0 <= index < len(deck):
                         return deck[index]
                     index -= len(deck)
                 raise IndexError(index)

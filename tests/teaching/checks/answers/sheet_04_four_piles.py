@@ -33,7 +33,7 @@ WRONG = {
         ("goes over the limit", ("len(cards) >", "1 >")),
         ("stops short of the limit", ("> self.limit", ">= self.limit")),
         ("missing return", ("return super()", "super()")),
-        ("goes over the limit", ("self.limit = limit", "CappedPile.limit = limit")),
+        ("shared data", ("self.limit = limit", "CappedPile.limit = limit")),
     ],
     "movable_cards": [
         (
@@ -89,7 +89,7 @@ RIGHT = {
     "movable_cards": [
         """
         def movable_cards(piles):
-            return tuple(first for pile in piles for first, *_ in pile.runs())
+            return [first for pile in piles for first, *_ in pile.runs()]
         """
     ],
     "SpiderPile": [

@@ -23,7 +23,7 @@ WRONG = {
     ],
     "MoveLimit": [
         (
-            "refused move counted",
+            "changes, then checks",
             (
                 "self.game.move(move)\n        self.moves_left -= 1",
                 "self.moves_left -= 1\n        self.game.move(move)",
@@ -35,12 +35,12 @@ WRONG = {
         ("wrong base for OutOfMoves", ("OutOfMoves(IllegalMove)", "OutOfMoves")),
         ("wrong base for OutOfMoves", ("class OutOfMoves(IllegalMove)", "def OutOfMoves(text)")),
         ("return for raise", ("raise OutOfMoves", "return OutOfMoves")),
-        ("before the limit", ("= limit", "= limit - game.move_count")),
+        ("this object made", ("= limit", "= limit - game.move_count")),
         ("move not handed on", ("self.game.move(move)", "pass")),
         ("a message", ('"You have no moves left."', "")),
     ],
     "MiniKlondike": [
-        ("redeals, and does no more", ("deck.refill(", "deck.add(")),
+        ("turns the discards over", ("deck.refill(", "deck.add(")),
         ("illegal move allowed", ("run not in source.runs()", "not run")),
         (
             "must change nothing",
@@ -49,14 +49,14 @@ WRONG = {
                 "reason = target.refusal(run)\n        source.take(1 if reason else 0)",
             ),
         ),
-        ("a run is a tuple", ("source.cards[-1:]", "[source.top]")),
+        ("refuses a good call", ("source.cards[-1:]", "[source.top]")),
         (
-            "legal move refused",
+            "game.move(",
             ("run not in source.runs()", "run not in source.runs() or target.top is not None"),
         ),
         ("wrong name", ("TablePile(name)", "TablePile('table1')")),
         ("not a pile", ("SuitPile(name)", "SuitPile")),
-        ("pass its sentence on", ("IllegalMove(reason)", "IllegalMove('No.')")),
+        ("wrong message", ("IllegalMove(reason)", "IllegalMove('No.')")),
         ("is won when", ('["deck", "discard", "table1", "table2"]', '["deck", "discard"]')),
         (
             "is won when",
@@ -71,8 +71,7 @@ RIGHT = {
     "first_legal": [
         """
         def first_legal(game, moves):
-            legal = [str(move) for move in game.legal_moves()]
-            chosen = next((move for move in moves if move in legal), None)
+            chosen = next((move for move in moves if game.refusal(move) is None), None)
             if chosen:
                 game.move(chosen)
             return chosen
@@ -123,7 +122,7 @@ RIGHT = {
                 if source == "deck" or self.piles[source].top is None:
                     raise IllegalMove("Nothing to move.")
                 if reason := self.piles[target].refusal([self.piles[source].top]):
-                    raise IllegalMove(f"Sorry. {reason}")
+                    raise IllegalMove(reason)
                 self.piles[target].add(self.piles[source].take(1))
 
             @property

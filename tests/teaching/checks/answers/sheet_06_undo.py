@@ -43,7 +43,7 @@ WRONG = {
         ("undo order", ("draw(len(self.deck))", "draw(3)")),
         ("must not move", ("self.discard = discard", "self.discard = discard\n        self.do()")),
         (
-            "looks too early",
+            "discard.take(1)",
             """
             class RedealCommand:
                 def __init__(self, deck, discard):
@@ -88,7 +88,7 @@ WRONG = {
         ("refusal hidden", ("raise", "pass")),
         ("half a combo", ("Combo(done).undo()", "self.undo()")),
         ("half a combo", ("Combo(done).undo()", "")),
-        ("own message", ("raise", "raise IllegalMove('No.')")),
+        ("refusal replaced", ("raise", "raise IllegalMove('No.')")),
         ("in order", ("reversed(self._commands)", "self._commands.reverse() or self._commands")),
     ],
 }
@@ -125,8 +125,9 @@ RIGHT = {
             commands, place = (), 0
 
             def do(self, command):
+                command.do()
                 self.commands = (*self.commands[: self.place], command)
-                self.redo()
+                self.place += 1
 
             def undo(self):
                 if self.place:

@@ -22,11 +22,11 @@ WRONG = {
         ),
         ("skips an observer", ("list(self._observers)", "self._observers")),
         (
-            "after the count has changed",
+            "After the count has changed",
             ("observer(self)", "self.count -= amount; observer(self); self.count += amount"),
         ),
-        ("has unsubscribed", ("self._observers.remove(observer)", "self._observers.pop()")),
-        ("adds to the count", ("+= amount", "= amount")),
+        ("wrong observers", ("self._observers.remove(observer)", "self._observers.pop()")),
+        ("adds to it", ("+= amount", "= amount")),
         ("shared list", ("    self._observers = []", "_observers = []")),
     ],
     "MovePicker": [

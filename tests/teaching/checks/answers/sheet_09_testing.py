@@ -8,7 +8,7 @@ WRONG = {
         ("needs a parameter", "def test_discard_pile():\n    assert TablePile"),
     ],
     "test_deck_pile": [
-        ("0 of 6", "def test_deck_pile(pile_class):\n    assert len(pile_class('deck')) == 0"),
+        ("0 of 10", "def test_deck_pile(pile_class):\n    assert len(pile_class('deck')) == 0"),
         ("after a refill", ("pile.draw(3) == drawn", "len(pile) == 3")),
         ("too few", ('pile.draw(3)) == parse_cards("2C")', 'pile.draw(1)) == parse_cards("2C")')),
     ],
@@ -24,7 +24,7 @@ WRONG = {
             ),
         ),
         ("DID NOT RAISE", ("[-1, 4]", "[-1, 3]")),
-        ("0 cards", ("assert pile.take(0) == ()", "")),
+        ("asked for 0", ("assert pile.take(0) == ()", "")),
     ],
     "test_table_pile": [
         ("ignores its parameter", ("pile_class(", "TablePile(")),
@@ -37,14 +37,14 @@ WRONG = {
             "def test_table_pile(pile_class):\n    assert pile_class is TablePile",
         ),
         (
-            "0 of 13",
+            "0 of 18",
             "def test_table_pile(pile_class):\n    assert pile_class.__name__ == 'TablePile'",
         ),
         ("endless loop", "def test_table_pile(pile_class):\n    while pile_class: pass"),
         ("Nothing gives a value", "def test_table_pile(pile_class, ghost):\n    assert ghost"),
     ],
     "test_scoring": [
-        ("only 20 for a redeal", ('assert score(hearts, *home, "redeal") == 10', "")),
+        ("for a redeal", ('assert score(hearts, *home, "redeal") == 10', "")),
         ("leaves its suit pile", ('assert score(hearts, *home, "JH table1") == 95', "")),
         ("below 0", ('assert score("discard: KH", "redeal") == 0', "")),
         ("fails on the real", ("Rules(scoring=scoring_class())", "Rules()")),
@@ -83,7 +83,7 @@ RIGHT = {
             cards = pile.cards
             if 0 <= count <= 3:
                 assert pile.take(count) == cards[3 - count :]
-                assert len(pile) == 3 - count
+                assert pile.cards == cards[: 3 - count]
             else:
                 with pytest.raises(ValueError, match="Can't take"):
                     pile.take(count)
@@ -100,7 +100,8 @@ RIGHT = {
                 for top in Deck():
                     fits = card.color != top.color and card.rank + 1 == top.rank
                     assert pile_class("t", [card, top]).can_take([card, top]) == fits
-            assert len(pile_class("t", "2C 9H 8S", 1).runs()) == 2
+            pile = pile_class("t", "2C 9H 8S", 1)
+            assert set(pile.runs()) == {pile.cards[1:], pile.cards[2:]}
         """,
         """
         @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ RIGHT = {
             [
                 ("[2C] 6S", "[3C] 5H 4C", 1), ("6S", "5C", 0), ("6D", "5H", 0), ("6S", "4H", 0),
                 ("6S", "6H", 0), ("6S", "7H", 0), ("AS", "KH", 0), ("", "KH", 1), ("", "QH", 0),
-                pytest.param("6S", "[5H] 2C", 0, id="face down"),
+                ("5D", "[3C] 5H 4C", 1), pytest.param("6S", "[5H] 2C", 0, id="face down"),
             ],
         )
         def test_table_pile(pile_class, held, offered, legal):

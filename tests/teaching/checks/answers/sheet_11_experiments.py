@@ -69,7 +69,7 @@ RIGHT = {
         """
         def count_upsets(a, b):
             both = a.keys() & b.keys()
-            return [sum(a[d] > b[d] for d in both), sum(a[d] < b[d] for d in both)]
+            return sum(a[d] > b[d] for d in both), sum(a[d] < b[d] for d in both)
         """
     ],
     "fewest_redeals": [

@@ -67,7 +67,7 @@ RIGHT = {
         """
         class GivesItsTop(CardPile):
             def runs(self):
-                return [[card] for card in self.cards[-1:]]
+                return list(zip(self.cards[-1:]))
 
 
         class MyDiscardPile(GivesItsTop):
@@ -92,7 +92,7 @@ RIGHT = {
                     return "It doesn't fit."
 
             def runs(self):
-                return [list(self.cards[-size:]) for size in range(1, len(self.face_up) + 1)]
+                return [self.cards[-size:] for size in range(1, len(self.face_up) + 1)]
         """
     ],
     "MyDeckPile": [
@@ -101,7 +101,7 @@ RIGHT = {
             face_down = property(len)
 
             def runs(self):
-                return ()
+                return []
 
             def draw(self, count):
                 return tuple(reversed(self.take(min(count, len(self)))))
