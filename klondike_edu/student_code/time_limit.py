@@ -175,7 +175,7 @@ _lock = threading.Lock()
 
 def _watch() -> Callable[[], None]:
     """Have Python report each step. Returns the function that ends this."""
-    if _thread.has_timer:
+    if _thread.has_timer and not watched:
         return lambda: None
     if _BY_TRACING:
         previous: Any = sys.gettrace()

@@ -27,7 +27,7 @@ def test_an_error_points_at_the_students_line_not_the_kits():
 
     mishap = mishap_of(answer, seconds=60)
     assert mishap.line.text == 'return Card.parse("ZZ")'
-    assert "ValueError: 'ZZ' is not a card" in str(mishap)
+    assert "BadValue: 'ZZ' is not a card" in str(mishap)
 
 
 def spin():

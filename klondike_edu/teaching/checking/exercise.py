@@ -23,7 +23,7 @@ class Exercise:
     is_held_back: bool = False
     cues: tuple[str, ...] = ()  # For each hint, a pattern for the failures that it fits.
     strict: bool = False
-    may_use: tuple[object, ...] = ()
+    may_use: tuple[object, ...] | None = None
 
     @property
     def wants_class(self) -> bool:
@@ -43,7 +43,7 @@ def exercise(
     seconds: float = SECONDS,
     points: float = 1,
     strict: bool = False,
-    may_use: Sequence[object] = (),
+    may_use: Sequence[object] | None = None,
 ) -> Callable[[Check], Check]:
     """Make the function below the check of the class (Name) or function (name) with this name.
 
@@ -52,7 +52,8 @@ def exercise(
     functions and names that the answer may neither inherit from nor use. `points` is what it is
     worth, which `trial.part` can share out. `hints` may be a dict, whose keys are patterns for
     the failures that each fits. If `strict`, the answer may not print, change a list that it is
-    given, give another type, or run the kit's players or solver, apart from those in `may_use`.
+    given, or give another type. With `may_use`, none of the kit's other players may run, and
+    neither may its solver.
     """
     if not (isinstance(name, str) and name.isidentifier()):
         raise ValueError('Give @exercise the name of the answer in quotes: @exercise("MyPile").')
@@ -65,7 +66,7 @@ def exercise(
         made = Exercise(
             name, check, tuple(hints), base, tuple(methods), tuple(without), seconds, points
         )
-        made = replace(made, strict=strict, may_use=tuple(may_use))
+        made = replace(made, strict=strict, may_use=None if may_use is None else tuple(may_use))
         if isinstance(hints, Mapping):
             made = replace(made, hints=tuple(hints.values()), cues=tuple(hints))
         check.__globals__.setdefault("__exercises__", []).append(made)

@@ -75,7 +75,7 @@ def _try_out(
         trial.given_up, trial.restore_answer = given_up, shared.restore
         random.seed(0)  # An answer that uses chance gets the same verdict every time.
         try:
-            with unaided(trial, exercise.may_use) if exercise.strict else contextlib.nullcontext():
+            with unaided(trial, exercise.may_use):
                 run = partial(exercise.check, trial)
                 guarded(run, seconds, allow=(Failure,), printed=trial.printed)
             trial.require_silence()

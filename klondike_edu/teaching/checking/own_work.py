@@ -16,8 +16,11 @@ _HARMLESS_NAMES = ("<module>", "Player", "cards_in_play", "require_klondike")
 
 
 @contextmanager
-def unaided(trial: Trial, may_use: Sequence[Any]) -> Iterator[None]:
+def unaided(trial: Trial, may_use: Sequence[Any] | None) -> Iterator[None]:
     """Fail the trial if anything in `players/` runs, apart from the modules of `may_use`."""
+    if may_use is None:
+        yield
+        return
     allowed = {inspect.getfile(thing) for thing in may_use}
     called: list[str] = []
 

@@ -42,7 +42,7 @@ def make_pile(trial: Trial, name: str, cards: Run, face_down: int = 0) -> None:
 
 
 def _offer(trial: Trial, rule: Rule, runs: Sequence[Run]) -> None:
-    pile, asked = trial["pile"], []
+    pile, asked = trial["pile"], list[Run]()
     held, before = list(pile.cards), (pile.cards, pile.face_down)
     # Thousands of steps would be slow, so there is one, and its value changes.
     offered: dict[str, Run] = {}

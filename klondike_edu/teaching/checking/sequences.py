@@ -117,7 +117,9 @@ def _play(trial: Trial, walk: Walk) -> None:
         code = call.code
         if who != walk[0][0]:
             code = renamed(code, names := names | assigned_names(code))
-        values = {name: copy(v) if type(v) is list else v for name, v in call.values.items()}
+        values: dict[str, Any] = {
+            name: copy(v) if type(v) is list else v for name, v in call.values.items()
+        }
         if call.gives is NOTHING:
             _allowed(trial, code, values)
         elif call.raises:

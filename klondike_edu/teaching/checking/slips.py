@@ -68,8 +68,8 @@ def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:
     if borrowed and not base:
         advice = f"`{name}` inherits from the kit's `{borrowed[0]}`. Write it without that help."
         return Slip("the kit's own", advice)
-    for cls in answer.__mro__ if exercise.strict else ():
-        if class_origin(cls) == "players" and cls not in (base, *exercise.may_use):
+    for cls in answer.__mro__ if exercise.may_use is not None else ():
+        if class_origin(cls) == "players" and cls not in (base, *(exercise.may_use or ())):
             advice = f"`{name}` inherits from the kit's `{cls.__name__}`. Write it without that."
             return Slip(f"uses {cls.__name__}", advice)
     own = anatomy.members(answer)

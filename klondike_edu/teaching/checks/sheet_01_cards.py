@@ -41,7 +41,7 @@ def win_record(trial: Trial) -> None:
     "TurnableCard",
     methods=["turn_over", "__str__"],
     hints={
-        "not started": "Mend one slip at a time, and run the cell again after each. Every method "
+        "not started": "Fix one slip at a time, and run the cell again after each. Every method "
         "has one.",
         "self|face_up|turn_over": "A plain name is gone when its method ends. And what is every "
         "method's first parameter?",

@@ -51,7 +51,7 @@ def _require_no_leak(trial: Trial) -> None:
     hints={
         "index|lies on": "Compare each card with the one before it. `range(1, len(cards))` gives "
         "their indexes.",
-        "lies on|type": "One bad pair settles it, so you can return `False` inside the loop.",
+        "lies on|type": "One bad pair is enough, so you can return `False` inside the loop.",
         "None for True|is a run": "You know that the answer is `True` only when the loop has "
         "ended.",
     },
@@ -127,7 +127,7 @@ def redeal_counter(trial: Trial) -> None:
     "SafePile",
     methods=["add_all", "cards"],
     hints={
-        "caller|leaks": "Two of the holes are aliases: one list comes in, and one goes out.",
+        "caller|leaks": "Two of the bugs are aliases: one list comes in, and one goes out.",
         "leaks|caller|tuple": "Copy the list in `__init__`, and hand out a tuple from `cards`.",
         "add_all|checks|twice": "In `add_all`, join the old and the new cards in a new list. "
         "Check that list as `__init__` does, and only then keep it.",

@@ -79,7 +79,7 @@ def gives_every_run(trial: Trial) -> None:
     base=TablePile,
     methods=["refusal"],
     hints={
-        "not started": "There are three bugs. Mend the one that the check shows, and run it again.",
+        "not started": "There are three bugs. Fix the one that the check shows, and run it again.",
         r"__init__|super|pile\.(cards|name|face)": "`CardPile.__init__` is what gives a pile its "
         "name and its cards. Does it ever run? It needs `name`, `cards` and `face_down`, and "
         "knows nothing of `limit`.",

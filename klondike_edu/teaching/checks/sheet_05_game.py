@@ -197,8 +197,8 @@ def move_limit(trial: Trial) -> None:
     hints={
         "not started": "Do one method at a time, and run the check after each: it tries them in "
         "order.",
-        r"\.draw|deck|discard": "To draw: `discard.add(deck.draw(1))`. To redeal, hand all the discards to "
-        "`deck.refill`.",
+        r"\.draw|deck|discard": "To draw: `discard.add(deck.draw(1))`. To redeal, "
+        "give all the discards to `deck.refill`.",
         r"\.move|message|checks": "In `move`, the run is `source.cards[-1:]`. Is it in "
         "`source.runs()`? What does `target.refusal(run)` say? Move the card only after both "
         "questions.",

@@ -196,10 +196,10 @@ def combo(trial: Trial) -> None:
         notes = ", ".join(f'Note(log, "{word}")' for word in words)
         code = f"log = []\nnotes = [{notes}]\ncombo = Combo(notes)"
         starts.append(Call(code, then=(words, [], "make")))
-    for words in ("a b a", "a b a b no"):
-        notes = words.replace("no", 'Note(log, "no")').replace(" ", ", ").replace(",,", ",")
-        code = f'log = []\na, b = Note(log, "a"), Note(log, "b")\ncombo = Combo([{notes}, b])'
-        starts.append(Call(code, then=([*words.split(), "b"], [], "make")))
+    for word in ("c", "no"):
+        code = 'log = []\na = Note(log, "a")\n'
+        code += f'combo = Combo([a, Note(log, "b"), a, Note(log, "{word}")])'
+        starts.append(Call(code, then=([*"aba", word], [], "make")))
     code = 'log = []\ninner = Combo([Note(log, "a"), Note(log, "b")])\n'
     code += 'combo = Combo([inner, Combo([Note(log, "c"), Note(log, "{}")])])'
     starts += [Call(code.format(w), then=([*"abc", w], [], "make")) for w in ("d", "no")]

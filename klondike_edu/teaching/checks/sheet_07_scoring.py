@@ -155,7 +155,7 @@ def thrifty_scoring(trial: Trial) -> None:
     hints={
         "leaves": "Go through the three rules one at a time. Does the code have a line for each?",
         "turns up": "Of an `if` and its `elif`, only one runs. Can one move deserve both?",
-        "total|game.score": "The game already keeps a total, and mends it at each undo. What can "
+        "total|game.score": "The game already keeps a total, also after an undo. What can "
         "you delete?",
     },
 )

@@ -137,7 +137,7 @@ def deck_pile(trial: Trial) -> None:
     hints={
         "IndexError|real class": "The line that should raise goes inside `with "
         "pytest.raises(ValueError):`, on its own.",
-        "too many|negative|0|all of": "Faults gather at the edges. Try all the cards, one more "
+        "too many|negative|0|all of": "Faults are often at the edges. Try all the cards, one more "
         "than that, 0 and -1.",
         "lost|keeps|removes": "After the `with` block, assert that `pile.cards` is still what it "
         "was.",

@@ -31,6 +31,7 @@ class Played(QuickGame):
 
 @exercise(
     "suit_move",
+    may_use=[],
     hints={
         "misses|not ask": "The four `if`s differ only in which suit pile they mean. Loop over "
         "`view.suit_piles`.",
@@ -75,10 +76,11 @@ def suit_move(trial: Trial) -> None:
 
 @exercise(
     "RepairedPlayer",
+    may_use=[],
     base=Player,
     methods=["choose"],
     hints={
-        "not started": "All four bugs have cousins in the lesson. Mend the one that the check "
+        "not started": "All four bugs are like bugs in the lesson. Fix the one that the check "
         "shows, and run it again.",
         "misses": "What is `target.top` when an ace is wanted? And at which index does a list "
         "start?",
@@ -132,7 +134,7 @@ def repaired_player(trial: Trial) -> None:
 @exercise(
     "is_shuttle",
     hints={
-        "AttributeError|good move": "Get the easy answers out of the way first: a move that isn't "
+        "AttributeError|good move": "Start with the easy answers: a move that isn't "
         "a `Transfer`, one that doesn't go to a table pile, and one from the discard pile are all "
         "`False`.",
         "suit pile": "`source = view.pile_of(move.card)`. Then `source in view.suit_piles` tells "
@@ -182,11 +184,12 @@ def is_shuttle(trial: Trial) -> None:
 
 @exercise(
     "SteadyPlayer",
+    may_use=[],
     base=Player,
     methods=["choose"],
     hints={
         "shuttles|misses": "Skip each move for which `is_shuttle(view, move)` is true.",
-        "for ever|circles|shared": "Drawing and redealing go round in circles too. Count the "
+        "for ever|circles|shared": "Drawing and redealing repeat for ever too. Count the "
         "draws, as `RepairedPlayer` does.",
         "too soon": "Set the count back to 0 whenever you return a `Transfer`.",
     },

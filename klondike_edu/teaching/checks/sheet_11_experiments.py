@@ -153,7 +153,8 @@ def fewest_redeals(trial: Trial) -> None:
         for one, right in itertools.zip_longest(trial["seen"], wanted, fillvalue=[None] * 5):
             for at, (why, mistake) in enumerate(SPY_FINDINGS):
                 if one[at] != right[at] and (at or None not in (one[0], right[0])):
-                    trial.expect("seen", wanted, why, mistake=mistake)
+                    column = [facts[at] for facts in wanted]
+                    trial.expect(f"[facts[{at}] for facts in seen]", column, why, mistake=mistake)
     call("GreedyPlayer, 52, 2", 0, "It wins this deal with no redeal at all.", "skips 0")
     why = "It plays only with 6 redeals, and then it wins. `most` itself is allowed."
     call("FussyPlayer, 8, 6", 6, why, "wrong number", FUSSY_PLAYER)
@@ -161,8 +162,9 @@ def fewest_redeals(trial: Trial) -> None:
 
 @exercise(
     "can_win",
+    may_use=[],
     hints={
-        "not started": "There are three bugs. Mend the one that the check shows, and run it again.",
+        "not started": "There are three bugs. Fix the one that the check shows, and run it again.",
         "changes": "Every `game.move` needs its `game.undo`, even when the move led to a win.",
         "misses a win": "One move that fails doesn't make the position hopeless. When may you "
         "return `False`?",
@@ -180,6 +182,7 @@ def can_win(trial: Trial) -> None:
 
 @exercise(
     "shortest_win",
+    may_use=[],
     hints={
         "shortest|not a list": "Start with `lines = [[]]`: one line, with no moves in it. "
         "`lines.pop(0)` takes the first.",
@@ -192,8 +195,8 @@ def can_win(trial: Trial) -> None:
 def shortest_win(trial: Trial) -> None:
     for game, length in puzzles(trial):
         show = {"The game": (twin := Game.from_position(game.position(), game.rules))}
-        with trial.changing_nothing():
-            for _ in range(1 if (length or 0) > 2 else 2):
+        for _ in range(1 if (length or 0) > 2 else 2):
+            with trial.changing_nothing():
                 line = trial.run("shortest_win(game)")
                 if flaw := flaw_in(line, Game.from_position(twin.position(), twin.rules), length):
                     if isinstance(line, list):

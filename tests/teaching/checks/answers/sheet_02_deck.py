@@ -26,7 +26,7 @@ WRONG = {
             ("()):\n        self.cards = list(cards)", "[]):\n        self.cards = cards"),
         ),
         ("keeps the caller's list", ("list(cards)", "cards or []")),
-        ("spare.add(", ("return Hand(self.cards)", "return self")),
+        ("spare.cards", ("return Hand(self.cards)", "return self")),
         ("returns another `Hand`", ("return Hand(self.cards)", "return list(self.cards)")),
         ("spare.cards", ("Hand(self.cards)", "Hand()")),
         ("started with", ("list(cards)", "[]")),

@@ -115,7 +115,10 @@ RIGHT = {
         def test_table_pile(pile_class, held, offered, legal):
             text = f"table1: {held}\\ntable2: {offered}"
             game = Game.from_position(text, Rules(table_pile=pile_class))
-            assert sum(str(move).endswith("table1") for move in game.legal_moves()) == legal
+            moves = [move for move in game.legal_moves() if move.target == "table1"]
+            assert len(moves) == legal
+            for move in moves:
+                game.move(move)
         """,
     ],
     "test_scoring": [("game.score", "game.points")],

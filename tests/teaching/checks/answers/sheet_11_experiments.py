@@ -26,10 +26,10 @@ WRONG = {
         ),
     ],
     "fewest_redeals": [
-        ("skips most", ("most + 1", "most")),
+        ("wrong numbers", ("most + 1", "most")),
         ("shows the game", ("game.view()", "game")),
-        ("skips 0", ("range(most + 1)", "range(1, most + 1)")),
-        ("goes past most", ("most + 1", "most + 2")),
+        ("wrong numbers", ("range(most + 1)", "range(1, most + 1)")),
+        ("wrong numbers", ("most + 1", "most + 2")),
         ("ignores player_class", ("player_class()", "GreedyPlayer()")),
         (
             "reuses the player",

@@ -5,9 +5,9 @@ def with_kit(code):
 WRONG = {
     "MyDiscardPile": [
         ("not a list of runs", ("(self.top,)", "self.top")),
-        ("wrong runs", ("(self.top,)", "self.cards")),
+        ("offers a bad run", ("(self.top,)", "self.cards")),
         ("no cards in it", ("[(self.top,)] if self.cards else []", "[self.cards[-1:]]")),
-        ("runs changes the pile", ("(self.top,)", "self.take(1)")),
+        ("changes the pile", ("(self.top,)", "self.take(1)")),
         ("should refuse it", ("return f", "return None if cards[0].code == '7D' else f")),
         ("the kit's `DiscardPile`", with_kit("MyDiscardPile = DiscardPile")),
         (
@@ -20,7 +20,7 @@ WRONG = {
         ("another suit", ("card.suit != self.name", "self.top and card.suit != self.top.suit")),
         ("not the next rank", ("card.rank != len(self) + 1", "card.rank > len(self) + 1")),
         ("refuses a good card", ("!= len(self) + 1", "!= len(self) + 1 or card.rank == 13")),
-        ("wrong runs", ("def refusal", "def runs(self): return []\n    def refusal")),
+        ("leaves out a run", ("def refusal", "def runs(self): return []\n    def refusal")),
         ("uses Rules", ("card = cards[0]", "return Rules().suit_pile.refusal(self, cards)")),
     ],
     "MyTablePile": [
@@ -28,7 +28,7 @@ WRONG = {
         ("same colour", ("card.color == top.color", "card.suit == top.suit")),
         ("run", ("cards[0]", "cards[-1]")),
         ("No face-down card does", ("range(self.face_down, len(self))", "range(len(self))")),
-        ("wrong runs", ("self.cards[start:]", "self.cards[start : start + 1]")),
+        ("offers a bad run", ("self.cards[start:]", "self.cards[start : start + 1]")),
         (
             "uses TablePile",
             with_kit(
@@ -41,10 +41,10 @@ WRONG = {
     "MyDeckPile": [
         ("the top card first", ("return drawn", "return drawn[::-1]")),
         ("draws too many", ("self.cards and ", "")),
-        ("refill order", ("cards[::-1]", "cards")),
+        ("pile.refill(", ("cards[::-1]", "cards")),
         ("is face down", ("return len(self)", "return 0")),
         ("@property", ("@property", "")),
-        ("wrong runs", ("return []", "return [self.cards[-1:]]")),
+        ("No card may be picked up", ("return []", "return [self.cards[-1:]]")),
     ],
     "MyVariantPile": [
         ("no new rule", ("return None", "pass")),
