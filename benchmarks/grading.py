@@ -11,6 +11,7 @@ peak of the largest process. Needs Linux or macOS.
 import csv
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -51,6 +52,8 @@ def notebook(student: int | None) -> nbformat.NotebookNode:
             if student is not None and (student + index) % 5 == 0:
                 wrong = solved.replace("rank - 1", "rank + 1")
                 cell.source = blank if wrong == solved else wrong
+            if student is not None:
+                cell.source = made_own(cell.source, random.Random(f"{student} {index}"))
         elif re.fullmatch(r"check\(\w+\)", solved):
             cell.source = f"assert {solved}.passed"
             role |= {"grade": True, "points": 1}
@@ -59,6 +62,12 @@ def notebook(student: int | None) -> nbformat.NotebookNode:
         cells.append(cell)
     kernel = {"name": "klondike", "display_name": "Python", "language": "python"}
     return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def made_own(code: str, dice: random.Random) -> str:
+    """With an idle line that no other student has, so that the search for copies has work to do."""
+    idle = " ".join(f"{dice.randrange(9)} {dice.choice('+-*')}" for _ in range(20))
+    return code.replace("### BEGIN SOLUTION", f"_ = {idle} 1").replace("### END SOLUTION", "")
 
 
 def save(content: nbformat.NotebookNode, folder: Path) -> None:

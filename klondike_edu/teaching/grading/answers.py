@@ -11,7 +11,9 @@ MODULE = "module"  # The kind of a cell that is a whole file.
 MAX_ANSWER = 20_000
 MAX_WRITTEN = 150_000
 _IMPORT = re.compile(r"^ *(?:from +[\w.]+|(?:import|%run) .*)", re.M)
-_STATEMENT = re.compile(r"@|(class|def|async|from|import|assert) |\w+ *[=(]|# ?%%")
+_STATEMENT = re.compile(
+    r"@|(class|def|async|from|import|assert|for|while|if|with) |\w+ *[=(]|# ?%%"
+)
 
 
 def answer_code(cells: Iterable[Cell], names: Collection[str]) -> dict[str, str]:

@@ -124,7 +124,7 @@ def _grade_class(merge: merging.Merge, marker: Marker, jobs: int) -> None:
 
 def _to_look_at(results: Results) -> list[str]:
     grades, remarks = results.grades.values(), []
-    if noted := sum(bool(results.notes(grade)) for grade in grades):
+    if noted := sum(bool(grade.notes) for grade in grades):
         remarks.append(f"Read the notes column for {counted(noted, 'student')}.")
     if outdated := sum(results.is_outdated(g, name) for g in grades for name in results.points):
         remarks.append(f"The work has changed under {outdated} of your decisions: see {REVIEW}.")

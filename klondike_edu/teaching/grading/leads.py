@@ -4,15 +4,12 @@ copydetect drops names, comments and spacing, and gives a fingerprint for each s
 is left. A stretch is evidence in so far as the rest of the class doesn't have it.
 """
 
-import importlib.util
 import math
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations
-from typing import Any
 
 from klondike_edu.teaching.grading.results import Lead, Results
 
@@ -21,7 +18,7 @@ ALIKE = 0.8  # The share of its stretches that each of two answers must have in 
 EVIDENCE = 250  # A stretch weighs from nearly 0, if everyone has it, up to RARE.
 RARE = 3
 FEW = 8  # Only answers that share a stretch with this few are compared, so the cost stays linear.
-LONG = 100  # Stretches. An answer of this length doesn't match word for word by chance.
+LONG = 200  # So many stretches, or so many letters with the names left in, don't match by chance.
 SOLUTION = ""  # Takes part like a student, under this page.
 
 Prints = frozenset[int]
@@ -34,14 +31,16 @@ def find_leads(
     for name in results.exercises:
         codes = {g.page: g.answers[name].code for g in results.in_order() if name in g.answers}
         codes[SOLUTION] = solutions.get(name, "")
-        given = _prints(stubs.get(name, ""))
+        given = _prints(stub := stubs.get(name, ""))
         prints = {page: own for page, code in codes.items() if (own := _prints(code) - given)}
         groups = list(_groups(prints))
         copies = {page for group in groups if SOLUTION in group for page in group}
         # However many have done it, these are copies too.
         copies |= {page for page, code in codes.items() if "### BEGIN SOLUTION" in code}
-        if len(prints.get(SOLUTION, ())) >= LONG:
-            copies |= {page for page in prints if _words(codes[page]) == _words(codes[SOLUTION])}
+        if len(solution := prints.get(SOLUTION, Prints())) >= LONG:
+            copies |= {page for page, own in prints.items() if _are_alike(own, solution)}
+        if len(letters := _letters(codes[SOLUTION])) - len(_letters(stub)) >= LONG:
+            copies |= {page for page, code in codes.items() if _letters(code) == letters}
         if pages := sorted(copies - {SOLUTION}):
             leads.append(Lead(name, pages, like_solution=True))
         leads += [Lead(name, sorted(group)) for group in groups if not group <= copies]
@@ -73,33 +72,24 @@ def _groups(prints: Mapping[str, Prints]) -> Iterator[set[str]]:
     groups: list[set[str]] = []
     for one, other in [*((own, own) for own in authors), *pairs]:
         shared, group = one & other, authors[one] | authors[other]
-        is_alike = len(group) > 1 and len(shared) >= ALIKE * max(len(one), len(other))
+        is_alike = len(group) > 1 and _are_alike(one, other)
         if is_alike and sum(map(weights.__getitem__, shared)) >= EVIDENCE:
             joined = group.union(*(earlier for earlier in groups if earlier & group))
             groups = [*(earlier for earlier in groups if not earlier & group), joined]
     yield from sorted(groups, key=min)
 
 
+def _are_alike(one: Prints, other: Prints) -> bool:
+    return len(one & other) >= ALIKE * max(len(one), len(other))
+
+
 @cache
 def _prints(code: str) -> Prints:
-    if not code:
-        return Prints()
-    bare, _ = _copydetect().filter_code(code, "answer.py", "python")
-    return Prints(_copydetect().hashed_kgrams(bare, STRETCH).tolist())
+    from copydetect.utils import filter_code, hashed_kgrams  # Late: it loads matplotlib.
+
+    bare, _ = filter_code(code, "answer.py", "python")
+    return Prints(hashed_kgrams(bare, STRETCH).tolist())
 
 
-def _words(code: str) -> list[str]:
-    return re.sub(r"#.*", "", code).split()
-
-
-@cache
-def _copydetect() -> Any:
-    """Its `utils` alone. The package would load matplotlib, which takes half a second."""
-    spec = importlib.util.find_spec("copydetect")
-    if spec is None or "copydetect" in sys.modules:
-        return importlib.import_module("copydetect.utils")
-    sys.modules["copydetect"] = importlib.util.module_from_spec(spec)
-    try:
-        return importlib.import_module("copydetect.utils")
-    finally:
-        del sys.modules["copydetect"]
+def _letters(code: str) -> str:
+    return re.sub(r"#.*|\s", "", code)

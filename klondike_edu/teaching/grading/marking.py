@@ -107,4 +107,5 @@ def _answer(report: Report, code: str) -> Answer:
     failed = [] if is_blank else [part for part in report.parts or [report] if not part.passed]
     mistakes = list(dict.fromkeys(part.mistake for part in failed))
     share = report.earned / report.points if report.points else float(report.passed)
-    return Answer(share, mistakes, report.as_text(hints=0), report.html, code, report.student_id)
+    text, parts = report.as_text(hints=0), {part.name: part.earned for part in report.parts}
+    return Answer(share, mistakes, text, report.html, code, report.student_id, parts)

@@ -17,6 +17,7 @@ h1 { margin: 0; line-height: 1.2 }  h2 { margin: 32px 0 8px }  h3 { margin: 24px
 .klondike-report small { display: block; color: #5c6270 }
 pre, code { font: 14px/1.45 ui-monospace, Consolas, monospace; background: #f4f5f7 }
 .decided { background: #e8f1fa; border-radius: 6px; padding: 10px 16px; margin: 14px 0 }
+.decided ul { margin: 0 }
 .text { white-space: pre-wrap }
 .example .klondike-report details { display: none }  /* The hints. */
 .student { border-bottom: 1px solid #dde0e6; padding: 5px 0 }
@@ -70,10 +71,11 @@ def decision_html(results: Results, grade: Grade, name: str) -> str:
         return ""
     verdict = "not marked yet." if mark is None else f"{mark:g} of {results.points[name]:g}."
     if (checked := results.checked_mark(grade, name)) not in (None, mark):
-        verdict += f" Your instructor gave this mark, in place of the checks' {checked:g}."
+        verdict += f" Your instructor changed this mark. The checks gave {checked:g}."
     comment = escape(decision.comment) if decision else ""
-    rubric = "".join(f'<div class="quiet">{escape(line)}</div>' for line in results.rubric(name))
+    rubric = "".join(f"<li>{escape(line)}</li>" for line in results.rubric(name))
+    rubric = rubric and f'<div class="quiet">What earns points:<ul>{rubric}</ul></div>'
     return (
-        f'<div class="decided"><b>{escape(name)}</b>: {verdict}{rubric}'
-        f'<div class="text" dir="auto">{comment}</div></div>'
+        f'<div class="decided"><b>{escape(name)}</b>: {verdict}'
+        f'<div class="text" dir="auto">{comment}</div>{rubric}</div>'
     )

@@ -36,6 +36,7 @@ class Answer:
     html: str = ""
     code: str = ""
     student_id: str = ""
+    parts: dict[str, float] = field(default_factory=dict)  # The points that each has earned.
 
 
 @dataclass

@@ -6,7 +6,7 @@ import re
 
 from klondike_edu.teaching.grading.leads import repeated_ids
 from klondike_edu.teaching.grading.out_folder import FEEDBACK
-from klondike_edu.teaching.grading.results import COLUMNS, Results
+from klondike_edu.teaching.grading.results import COLUMNS, Answer, Results
 
 
 def grades_table(results: Results) -> str:
@@ -15,18 +15,37 @@ def grades_table(results: Results) -> str:
     table = io.StringIO()
     table.write("\ufeff")
     writer = csv.writer(table, delimiter=separator)
-    writer.writerow([*COLUMNS[:2], *map(as_text, results.points), *COLUMNS[2:]])
+    parts = _parts(results)
+    headings = [*COLUMNS[:2], *results.points, *COLUMNS[2:], *map(": ".join, parts)]
+    writer.writerow(map(as_text, headings))
     repeats = {page: given for given, pages in repeated_ids(results).items() for page in pages}
     for grade in results.in_order():
-        marks = [*(results.mark(grade, name) for name in results.points), results.total(grade)]
-        cells = ["" if mark is None else f"{mark:.10g}".replace(".", point) for mark in marks]
         notes = results.notes(grade)
         if grade.page in repeats:
             notes.append(f"Another student gave the same id, {repeats[grade.page]}.")
-        texts = [" | ".join(notes), grade.file, f"{FEEDBACK}/{grade.page}"]
-        who = [grade.student.name, grade.student.id]
-        writer.writerow([*map(as_text, who), *cells, *map(as_text, texts)])
+        row: list[str | float | None] = [grade.student.name, grade.student.id]
+        row += [*(results.mark(grade, name) for name in results.points), results.total(grade)]
+        row += [" | ".join(notes), grade.file, f"{FEEDBACK}/{grade.page}"]
+        row += [grade.answers.get(name, Answer()).parts.get(part) for name, part in parts]
+        writer.writerow(_cell(value, point) for value in row)
     return table.getvalue()
+
+
+def _parts(results: Results) -> list[tuple[str, str]]:
+    """Each exercise's parts. Only running its check tells them, so they come from the answers."""
+    found = (
+        (name, part)
+        for name in results.exercises
+        for grade in results.in_order()
+        for part in grade.answers.get(name, Answer()).parts
+    )
+    return list(dict.fromkeys(found))
+
+
+def _cell(value: str | float | None, point: str) -> str:
+    if value is None or isinstance(value, str):
+        return as_text(value or "")
+    return f"{value:.10g}".replace(".", point)
 
 
 def as_text(text: str) -> str:

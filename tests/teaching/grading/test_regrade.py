@@ -37,7 +37,9 @@ def room(graded, tmp_path):
 
 
 def test_the_grades_and_the_page_show_points_and_parts(room):
-    assert [room.rows["Ann_Ash_31"][c] for c in ("double", "half", "total")] == ["7.5", "1", "8.5"]
+    row = room.rows["Ann_Ash_31"]
+    assert [row[column] for column in ("double", "half", "total")] == ["7.5", "1", "8.5"]
+    assert list(row.items())[-2:] == [("double: small", "7.5"), ("double: big", "0")]
     page = room.read("feedback/Ann_Ash_31.html")
     for text in ("<b>8.5 of 11</b>", "✓ small: 7.5 of 7.5 points", "✗ big: 0 of 2.5 points"):
         assert text in page
@@ -161,6 +163,7 @@ def test_results_of_version_1_open_whole(tmp_path):
     assert room.grade() == 0
     assert room.totals == {"Ann_Ash_31": "15", "Ελένη_Παππά_32": "11"}
     assert room.rows["Ελένη_Παππά_32"]["notes"] == "Not marked yet: Design, Talk."
+    assert room.rows["Ann_Ash_31"]["double: small"] == "7.5"
     page = room.read("feedback/Ann_Ash_31.html")
     assert "Καλά." in page and "4: says why" in page and "✗ big" in page
 

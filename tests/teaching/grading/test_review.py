@@ -57,7 +57,7 @@ def test_a_decision_reaches_the_total_the_page_and_the_summary(room, review):
     assert (room.rows["Ann"]["double"], room.totals["Ann"]) == ("9.5", "10.5")
     for name in ("feedback/Ann.html", "summary.html"):
         assert "Nearly &lt;i&gt;right" in room.read(name)
-        assert "in place of the checks' 7.5" in room.read(name)
+        assert "The checks gave 7.5" in room.read(name)
     decide(review, "Ann", "double")
     assert room.totals["Ann"] == "8.5"
     assert json.loads(room.read("decisions.json"))["decisions"] == {}

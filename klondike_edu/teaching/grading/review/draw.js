@@ -42,7 +42,7 @@ function element(tag, className, ...children) {
 
 export function drawTabs(view) {
   return view.exercises.map(([name, points, flags]) => {
-    const tab = element("button", "", name, element("small", "", ` ${points}`));
+    const tab = element("button", "", name, element("small", "", ` ${points} pt`));
     if (flags) tab.append(element("span", "kr-flag", flags));
     Object.assign(tab, { tabIndex: -1, ariaPressed: name === view.exercise });
     tab.dataset.exercise = name;

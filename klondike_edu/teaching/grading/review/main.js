@@ -3,6 +3,7 @@
 import { drawAnswer, drawResult, drawRows, drawTabs, FRAME } from "./draw.js";
 
 const PATIENCE = 8000;
+const SAVED = "Everything is saved.";
 const SILENT = "Python doesn't answer, so nothing is being saved. Is it busy? Or run the cell again.";
 
 export function render({ model, on, el }) {
@@ -37,7 +38,7 @@ export function render({ model, on, el }) {
     silence = waiting.size ? setTimeout(() => say(SILENT, true), PATIENCE) : null;
     if (request.saves) problem = reply.error ? `Not saved: ${request.saves}. ${reply.error}` : "";
     const warning = problem || reply.error || reply.remarks.join("\n");
-    say(warning || (waiting.size ? "" : "Everything is saved."), warning);
+    if (warning || !(row && isEdited())) say(warning || (waiting.size ? "" : SAVED), warning);
     if (reply.id !== latest) return;
     if (!reply.error) show(reply);
     else if (request.saves) ask({ page: row?.page ?? view.page }); // To show what is really stored.
@@ -46,6 +47,7 @@ export function render({ model, on, el }) {
 
   function show(reply) {
     const isTyping = row && isEdited();
+    if (!view) mark.focus(); // Or the first digit would turn the cell into a heading.
     view = reply;
     const fresh = view.rows.find((each) => each.page === view.page);
     part("tabs").replaceChildren(...drawTabs(view));
@@ -175,7 +177,10 @@ export function render({ model, on, el }) {
   for (const list of [part("class"), part("tabs")]) {
     list.addEventListener("mousedown", (event) => event.preventDefault());
   }
-  for (const box of [mark, comment]) box.addEventListener("blur", () => save());
+  for (const box of [mark, comment]) {
+    box.addEventListener("blur", () => save());
+    box.addEventListener("input", () => say(problem, problem));
+  }
   panel.querySelector("form").addEventListener("submit", (event) => {
     event.preventDefault();
     const { title, points } = event.target.elements;

@@ -71,6 +71,7 @@ class Review(WebView):
         name = name if name and name in results.points else next(iter(results.points))
         grade = results.grades.get(page or "", grades[0])
         answer = grade.answers.get(name)
+        given_id = [f"The id given: {answer.student_id}."] if answer and answer.student_id else []
         return {
             "exercises": [
                 [each, points, sum(bool(self._flag(g, each)) for g in grades)]
@@ -85,7 +86,7 @@ class Review(WebView):
             "report": answer.html if answer else "",
             "rubric": results.rubric(name),
             "written": grade.written if answer else _answer_first(grade.written, name),
-            "notes": [*grade.notes, *self._leads(grade, name)],
+            "notes": [*grade.notes, *given_id, *self._leads(grade, name)],
             "remarks": [*self._kept, *self._unwritten, *outdated_exports(results.folder)],
         }
 

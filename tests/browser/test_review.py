@@ -1,0 +1,104 @@
+"""The review in real JupyterLab, from the keyboard."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.teaching.grading.classroom import CHECKS, PARTLY, QUESTION, RIGHT, Classroom, notebook
+
+PATIENCE = {"timeout": 60_000}
+MARKUP = "<img src=x onerror='window.attacked = true'>"
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("review"), CHECKS + QUESTION)
+    answers = {"Ann": PARTLY, "Bob": RIGHT, "Cy": RIGHT}
+    room.grade(
+        {
+            f"{name}.ipynb": notebook(code, f"## Design\n\n{name} says {MARKUP}")
+            for name, code in answers.items()
+        }
+    )
+    record = json.loads(room.read("records/Ann.json"))
+    record["grade"]["answers"]["double"]["html"] += MARKUP
+    (room.out / "records/Ann.json").write_text(json.dumps(record), encoding="utf-8")
+    return room
+
+
+@pytest.fixture(scope="module")
+def lab(open_notebook, room):
+    lab = open_notebook(room.out / "review.ipynb")
+    lab.run_cell(0, lab.sources()[0].replace("Review()", f"Review({str(room.out)!r})"))
+    return lab
+
+
+def shows(lab, part, text):
+    expect(lab.page.locator(f".kr-{part}")).to_contain_text(text, **PATIENCE)
+
+
+def press(lab, keys):
+    for key in keys.split():
+        lab.page.keyboard.press(key)
+
+
+def start_at(lab, exercise, student="Ann"):
+    lab.page.locator(f'[data-exercise="{exercise}"]').click()
+    shows(lab, "result", "Total")
+    lab.page.locator(".kr-row", has_text=student).click()
+    shows(lab, "result", "Total")
+
+
+def test_the_answer_stands_beside_its_result_and_stays_text(lab):
+    expect(lab.page.locator(".kr-mark")).to_be_focused(**PATIENCE)
+    start_at(lab, "double")
+    shows(lab, "answer", "return n * n")
+    shows(lab, "result", "✗ big: 0 of 2.5 points")
+    start_at(lab, "Design")
+    shows(lab, "answer", f"Ann says {MARKUP}")
+    shows(lab, "result", "4: says why")
+    assert lab.page.evaluate("window.attacked") is None
+
+
+def test_a_class_is_marked_as_fast_as_the_keys_come(lab, room):
+    start_at(lab, "Design")
+    press(lab, "3 Enter 1 , 5 Tab d d Shift+Enter w n Enter 4 Enter")
+    shows(lab, "result", "Total: 15 of 15")
+    assert [row["Design"] for row in room.rows.values()] == ["3", "1.5", "4"]
+    assert ">dd\nwn<" in room.read("feedback/Bob.html")
+    assert len(lab.sources()) == 1  # No key has reached the notebook.
+
+
+def test_arrows_save_and_move_and_a_wrong_mark_stays_in_sight(lab, room):
+    start_at(lab, "double")
+    press(lab, "9 9 Enter")
+    shows(lab, "status", "from 0 to 10")
+    shows(lab, "name", "Ann")
+    press(lab, "Escape 9 ArrowDown ArrowRight")
+    shows(lab, "answer", "def half")
+    shows(lab, "name", "Bob")
+    assert room.rows["Ann"]["double"] == "9"
+
+
+def test_changed_work_is_found_and_confirmed(lab, room):
+    start_at(lab, "half", "Cy")
+    press(lab, "0 Enter")
+    shows(lab, "status", "saved")
+    room.grade({"Cy.py": RIGHT.replace("//", "/")})
+    start_at(lab, "half")
+    shows(lab, "class", "changed")
+    press(lab, "n")
+    shows(lab, "result", "The work has changed")
+    press(lab, "Enter")
+    expect(lab.page.locator(".kr-class")).not_to_contain_text("changed", **PATIENCE)
+    assert room.rows["Cy"]["half"] == "0" and "half" not in room.rows["Cy"]["notes"]
+
+
+def test_a_question_is_added(lab, room):
+    lab.page.get_by_text("Add a question").click()
+    lab.page.locator('.kr-adding [name="title"]').click()
+    press(lab, "T a l k Tab 2 Enter")
+    shows(lab, "most", "of 2")
+    assert room.rows["Ann"]["Talk"] == ""
+    assert lab.errors == []
