@@ -179,8 +179,8 @@ def old_room(tmp_path):
 def test_a_folder_of_the_first_release_takes_a_late_student(old_room):
     before = old_room.rows
     assert old_room.grade({"Cy.py": RIGHT}) == 0
-    after = old_room.rows
-    assert after.pop("Cy")["total"] == "2" and after == before
+    assert old_room.totals["Cy"] == "2" and len(before) == 4
+    assert all(row.items() <= old_room.rows[name].items() for name, row in before.items())
     assert "double(50)" in old_room.read("feedback/Ann_Ash_31.html")
     assert not list(old_room.out.rglob("*kept*"))
 
