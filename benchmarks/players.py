@@ -1,23 +1,39 @@
-"""Win rates, speed and memory of the automatic players: python benchmarks/players.py [DEALS]
+"""Win rates, speed and memory of the automatic players, and of following hints.
 
-The players' tactics were tuned on deals from 100,001 up. This plays deals from 1.
+    python benchmarks/players.py wins [--deals 1000] [--draw 3] [--save FILE.csv]
+    python benchmarks/players.py hints [--deals 1000] [--draw 3]
+    python benchmarks/players.py speed
+
+The players were tuned on deals from 100,001 up. This plays deals from 1.
 """
 
+import argparse
+import csv
 import gc
 import statistics
-import sys
 import time
 import tracemalloc
+from pathlib import Path
 
 import psutil
 
-from klondike_edu import Game, GreedyPlayer, Rules, SmartPlayer, hint, simulate
+from klondike_edu import Game, GreedyPlayer, RandomPlayer, Rules, SmartPlayer, hint, simulate
+from klondike_edu.players.look_ahead import LookAheadPlayer
+
+PATIENT = 3600  # Seconds for a move, so that a busy machine changes no result.
 
 
-def win_rates(deals):
-    for player in (GreedyPlayer(), SmartPlayer()):
-        for draw in (1, 3):
-            print(simulate(player, range(1, deals + 1), Rules(draw=draw)), flush=True)
+def win_rates(deals, rules, cores, file):
+    rows = [("player", "deal", "won", "suit_cards")]
+    for player in (LookAheadPlayer(), SmartPlayer(), GreedyPlayer(), RandomPlayer()):
+        before = cpu_seconds()
+        results = simulate(player, deals, rules, cores=cores, seconds=PATIENT)
+        print(results)
+        print(f"  {(cpu_seconds() - before) / len(deals):.3f} CPU seconds a game", flush=True)
+        rows += [(results.player, r.deal, int(r.won), r.suit_cards) for r in results.records]
+        if file:
+            with file.open("w", encoding="utf-8", newline="") as stream:
+                csv.writer(stream, lineterminator="\n").writerows(rows)
 
 
 def cpu_seconds():
@@ -45,20 +61,41 @@ def speed_and_memory():
         )
 
 
-def hint_times():
-    times = []
-    for deal in range(1, 21):
-        game, advice = Game(deal), True
+def follow_hints(deals, rules):
+    times, wins = [], 0
+    for deal in deals:
+        game, advice = Game(deal, rules), True
         while advice:
-            start = time.perf_counter()
+            start = time.process_time()
             advice = hint(game)
-            times.append(1000 * (time.perf_counter() - start))
+            times.append(1000 * (time.process_time() - start))
             if advice:
                 game.move(advice.move)
-    print(f"hint: median {statistics.median(times):.2f} ms, slowest {max(times):.1f} ms")
+        wins += game.won
+    print(f"Following hints wins {wins} of {len(deals)} games.")
+    print(f"CPU time of a hint: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("what", choices=["wins", "hints", "speed"])
+    parser.add_argument("--deals", type=int, default=1000, help="how many deals (default 1000)")
+    parser.add_argument("--draw", type=int, default=3, help="cards per draw (default 3)")
+    parser.add_argument("--cores", type=int, help="how many games at once (default: all cores)")
+    parser.add_argument("--save", type=Path, help="a CSV file for the result of every game")
+    args = parser.parse_args()
+    if args.deals < 1:
+        parser.error("--deals must be at least 1")
+    if args.save and not args.save.parent.is_dir():
+        parser.error(f"there is no folder {args.save.parent} to save in")
+    deals, rules = range(1, args.deals + 1), Rules(draw=args.draw)
+    if args.what == "wins":
+        win_rates(deals, rules, args.cores, args.save)
+    elif args.what == "hints":
+        follow_hints(deals, rules)
+    else:
+        speed_and_memory()
 
 
 if __name__ == "__main__":
-    win_rates(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
-    speed_and_memory()
-    hint_times()
+    main()

@@ -32,6 +32,7 @@ _LAZY = {
     "RandomPlayer": "players.player",
     "GreedyPlayer": "players.greedy",
     "SmartPlayer": "players.smart",
+    "LookAheadPlayer": "players.look_ahead",
     "simulate": "players.simulation.running",
     "solve": "players.solver",
     "hint": "players.hints",

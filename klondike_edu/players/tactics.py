@@ -51,8 +51,7 @@ class Tactics:
 
     def __init__(self, view: View) -> None:
         self.view = QuickLayout.copy_of(view)  # A copy of its own, to try moves on.
-        # With redeals to spare, a drawn card can wait in the deck pile until it is needed.
-        self.patient = view.redeals_left is None or view.redeals_left >= PLENTY_OF_REDEALS
+        self.patient = can_wait(view)
 
     def plans(self) -> Iterator[Plan]:
         """The best plan comes first, and the others are only worked out when asked for."""
@@ -220,16 +219,25 @@ class Tactics:
         target.restore(target_before)
 
     def plan(self, offer: Offer, target: CardPile, purpose: str) -> Plan:
-        card = offer.run[0]
-        if target in self.view.suit_piles:
-            place = "to its suit pile"
-        else:
-            place = f"onto {target.top}" if target.cards else f"to the empty {target.name}"
-        reason = f"Move {card} {place}{purpose}."
-        if offer.draws:
-            first = str(offer.draws[0]).capitalize()
-            reason = f"{first}: {card} is coming round, and it can go {place}{purpose}."
-        return Plan(Transfer(card, target.name), reason, offer.draws)
+        return worded(self.view, Transfer(offer.run[0], target.name), purpose, offer.draws)
+
+
+def worded(view: Layout, move: Transfer, purpose: str, draws: tuple[Move, ...]) -> Plan:
+    target = view.pile(move.target)
+    if target in view.suit_piles:
+        place = "to its suit pile"
+    else:
+        place = f"onto {target.top}" if target.cards else f"to the empty {target.name}"
+    reason = f"Move {move.card} {place}{purpose}."
+    if draws:
+        first = str(draws[0]).capitalize()
+        reason = f"{first}: {move.card} is coming round, and it can go {place}{purpose}."
+    return Plan(move, reason, draws)
+
+
+def can_wait(view: View) -> bool:
+    """With redeals to spare, a drawn card can wait in the deck pile until it is needed."""
+    return view.redeals_left is None or view.redeals_left >= PLENTY_OF_REDEALS
 
 
 def is_safe(card: Card, view: Layout) -> bool:

@@ -9,8 +9,10 @@ run, on one of two twins. Which one doesn't matter, because it can always cross 
 """
 
 from collections.abc import Iterable
+from copy import copy
 from functools import lru_cache, partial
 from itertools import pairwise
+from typing import Self
 
 from klondike_edu.model.cards import SUITED_CARDS, Card, Color, Suit
 from klondike_edu.model.layout import Layout
@@ -29,10 +31,13 @@ def _bit(card: Card) -> int:
 
 BIT = {card.code: _bit(card) for card in SUITED_CARDS}
 SUITS = [[BIT[card.code] for card in SUITED_CARDS if card.suit == suit] for suit in Suit]
+SUIT_SETS = [sum(suit) for suit in SUITS]
 ALL = (1 << 52) - 1
 FIRST_TWINS = ALL // 3  # Every other bit: 0101...01.
+FIRST_PAIRS = ALL // 5  # The first two bits of each rank: 0011...0011.
 KINGS = 0b1111 << 48
 UNMOVED, STOCK = 52, 104  # Where these parts of a state start. `home` starts at bit 0.
+PLACES = ALL | ALL << UNMOVED | ALL << STOCK  # All of a state but how far the deck is drawn.
 CACHE_SIZE = 20_000
 
 
@@ -42,6 +47,10 @@ def bits(cards: Iterable[Card]) -> list[int]:
 
 def with_twins(cards: int) -> int:
     return ((cards | cards >> 1) & FIRST_TWINS) * 3
+
+
+def next_in_suit(cards: int) -> int:
+    return (cards & FIRST_PAIRS) << 6 | (cards & ~FIRST_PAIRS) << 2
 
 
 def standard_piles(rules: Rules) -> bool:
@@ -63,22 +72,34 @@ def fits(game: Layout) -> bool:
 
 
 class Compact:
-    """One game's starting state, and the moves worth trying from any state that follows."""
+    """One game's starting state, and the moves worth trying from any state that follows.
 
-    def __init__(self, game: Layout) -> None:
+    A `lazy` one puts off every move that can wait until it is of use. With `free_stock`, any card
+    of the stock can be played at any time, which is easier than the real game.
+    """
+
+    def __init__(self, game: Layout, lazy: bool = False, free_stock: bool = False) -> None:
         # A face-down top card counts as face up, because flipping it can never do harm.
         columns = [bits(pile.cards[: pile.face_down + 1]) for pile in game.table_piles]
         order = bits(game.discard_pile.cards + game.deck_pile.cards[::-1])
         home = sum(sum(bits(pile)) for pile in game.suit_piles)
         self.cards = sum(sum(bits(pile)) for pile in game.piles)
-        draw, redeals = game.rules.draw, game.redeals_left
+        draw, redeals = (1, None) if free_stock else (game.rules.draw, game.redeals_left)
         stock = _pack(sum(order), len(game.discard_pile), redeals, draw)
         self.start = home | sum(map(sum, columns)) << UNMOVED | stock << STOCK
         self.any_order = draw == 1 and (redeals is None or redeals >= len(order))
+        self._lazy, self._columns = lazy and self.any_order, columns
         # Each part of a state comes up again and again, so what follows from it is remembered.
         self._suits = lru_cache(CACHE_SIZE)(partial(_read_suits, self.cards))
         self._table = lru_cache(CACHE_SIZE)(partial(_read_table, columns))
         self._stock = lru_cache(CACHE_SIZE)(partial(_read_stock, order, draw))
+
+    def swapped(self, swaps: dict[int, int]) -> Self:
+        """The same game with face-down cards in one another's places. Its start is the same."""
+        twin = copy(self)
+        twin._columns = [[swaps.get(card, card) for card in column] for column in self._columns]
+        twin._table = lru_cache(CACHE_SIZE)(partial(_read_table, twin._columns))
+        return twin
 
     def hidden(self, state: State) -> int:
         return self._table(state >> UNMOVED & ALL)[0]
@@ -111,6 +132,11 @@ class Compact:
         elif KINGS & (shiftable | in_reach | returnable):
             shiftable = bases  # Emptying a pile can wait until a king needs the room.
 
+        if self._lazy:
+            wanted = with_twins(bases) << 4 | with_twins(due & face_up & ~bare)
+            placeable &= bases | _supports(wanted, stock, home)
+            due = _leading_to(face_up, due, stock)
+
         states = []
         for cards, direction in (
             (placeable & returnable, -1),
@@ -133,13 +159,32 @@ def step_between(state: State, following: State) -> Step:
     return card, bool(card & following)
 
 
+def _supports(wanted: int, stock: int, home: int) -> int:
+    """The wanted cards that are off the table, and those that must come to it before they can."""
+    found = 0
+    while wanted := wanted & (stock | home) & ~found:
+        found |= wanted
+        wanted = with_twins(wanted) << 4 | next_in_suit(wanted & home) & home
+    return found
+
+
+def _leading_to(face_up: int, due: int, stock: int) -> int:
+    """The due cards from which their suit goes on, through the stock, to a face-up card."""
+    found = 0
+    for suit in SUIT_SETS:
+        later = suit & ~stock & -(due & suit)  # Negating a bit sets all the bits from it upward.
+        if later & -later & face_up:
+            found |= due & suit
+    return found
+
+
 def _read_suits(cards: int, home: int) -> tuple[int, int, int]:
     """The cards due home next, those of them that are safe there, and those worth taking back."""
-    heights = [(home & sum(suit)).bit_count() for suit in SUITS]
+    heights = [(home & suit).bit_count() for suit in SUIT_SETS]
     # A suit that has no more cards to come needs no help from the others.
     clubs, diamonds, hearts, spades = (
-        height if (cards - home) & sum(suit) else 13
-        for suit, height in zip(SUITS, heights, strict=True)
+        height if (cards - home) & suit else 13
+        for suit, height in zip(SUIT_SETS, heights, strict=True)
     )
     # A card is safe when whatever could be built on it can just as well go home.
     black, red = min(diamonds, hearts) + 2, min(clubs, spades) + 2
@@ -163,9 +208,11 @@ def _read_table(columns: list[list[int]], unmoved: int) -> tuple[int, int, int, 
     """The face-down cards, the bases of the runs, those with nothing below, and their number."""
     bases = lone_bases = 0
     for column in columns:
-        if left := [card for card in column if card & unmoved]:
-            bases |= left[-1]
-            lone_bases |= left[-1] if len(left) == 1 else 0
+        for card in reversed(column):
+            if card & unmoved:
+                bases |= card
+                lone_bases |= card & column[0]
+                break
     return unmoved - bases, bases, lone_bases, bases.bit_count()
 
 

@@ -1,23 +1,25 @@
 """Turn the search's steps into real moves, without detours or needless laps of the deck."""
 
 from collections.abc import Iterator
+from functools import cache
 from time import monotonic
 from typing import Self
 
 from klondike_edu.model.cards import SUITED_CARDS
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
-from klondike_edu.model.variant import Klondike
 from klondike_edu.players.solver.compact import BIT, KINGS, SUITS, Step, bits, with_twins
 
-PILE_NAMES = [place.name for place in Klondike().places()]
-TABLE_NAMES = PILE_NAMES[-7:]
 CARD = {BIT[card.code]: card for card in SUITED_CARDS}
-TRANSFER = {bit: {name: Transfer(card, name) for name in PILE_NAMES} for bit, card in CARD.items()}
 LOWER = {card: sum(suit[:index]) for suit in SUITS for index, card in enumerate(suit)}
 SUIT = {card: sum(suit) for suit in SUITS for card in suit}
 DRAW: Move = Draw()
 REDEAL: Move = Redeal()
+
+
+@cache
+def _transfer(card: int, target: str) -> Move:
+    return Transfer(CARD[card], target)
 
 
 def tidy_line(game: Layout, steps: list[Step], deadline: float) -> list[Move]:
@@ -63,6 +65,7 @@ class Replay:
 
     def __init__(self, game: Layout) -> None:
         self.rules, self.redeals = game.rules, game.redeals_left
+        self.names = [pile.name for pile in game.table_piles]
         self.piles = [bits(pile) for pile in game.table_piles]
         self.hidden = sum(sum(bits(p.cards[: p.face_down][: len(p) - 1])) for p in game.table_piles)
         self.home = sum(sum(bits(pile)) for pile in game.suit_piles)
@@ -112,14 +115,14 @@ class Replay:
         if pile and pile[-1] & self.hidden:
             self.hidden -= pile[-1]
             if not self.rules.auto_flip:
-                self.moves.append(Flip(TABLE_NAMES[number]))
+                self.moves.append(Flip(self.names[number]))
         return True
 
     def _put(self, run: list[int], steps: list[Step], index: int) -> bool:
         card, home = steps[index]
         if home:
             self.home += card
-            self.moves.append(TRANSFER[card][CARD[card].suit])
+            self.moves.append(_transfer(card, CARD[card].suit.value))
             return True
         place, *others = self._places(card)
         if others and not card & KINGS:  # Keep off the twin that will go home first.
@@ -127,7 +130,7 @@ class Replay:
             if next(filter(twins.__contains__, steps[index:]), None) == twins[0]:
                 place = others[0]
         self.piles[place] += run
-        self.moves.append(TRANSFER[card][TABLE_NAMES[place]])
+        self.moves.append(_transfer(card, self.names[place]))
         return True
 
     def _draw(self, card: int) -> bool:
