@@ -1,6 +1,6 @@
 """Win rates, speed and memory of the automatic players, and of following hints.
 
-    python benchmarks/players.py wins [--deals 1000] [--draw 3] [--save FILE.csv]
+    python benchmarks/players.py wins [--deals 1000] [--draw 3] [--players ...] [--save FILE.csv]
     python benchmarks/players.py hints [--deals 1000] [--draw 3]
     python benchmarks/players.py speed
 
@@ -17,23 +17,49 @@ from pathlib import Path
 
 import psutil
 
-from klondike_edu import Game, GreedyPlayer, RandomPlayer, Rules, SmartPlayer, hint, simulate
-from klondike_edu.players.look_ahead import LookAheadPlayer
+from klondike_edu import (
+    Game,
+    GreedyPlayer,
+    LookAheadPlayer,
+    RandomPlayer,
+    Rules,
+    SmartPlayer,
+    hint,
+    simulate,
+)
+from klondike_edu.players.simulation.referee import Record
+from klondike_edu.players.simulation.results import Results
 
+PLAYERS = {
+    kind.__name__: kind() for kind in (RandomPlayer, GreedyPlayer, SmartPlayer, LookAheadPlayer)
+}
+COLUMNS = ["player", "draw", "deal", "ending", "moves", "suit_cards"]
+BATCH = 25
 PATIENT = 3600  # Seconds for a move, so that a busy machine changes no result.
 
 
-def win_rates(deals, rules, cores, file):
-    rows = [("player", "deal", "won", "suit_cards")]
-    for player in (LookAheadPlayer(), SmartPlayer(), GreedyPlayer(), RandomPlayer()):
+def win_rates(names, deals, rules, cores, file):
+    """Games that the file already holds are not played again, so a stopped run can go on."""
+    rows = []
+    if file and file.exists():
+        rows = list(csv.reader(file.read_text("utf-8").splitlines()))[1:]
+    for name in names:
+        key = [name, str(rules.draw)]
+        done = {int(row[2]) for row in rows if row[:2] == key}
+        left = [deal for deal in deals if deal not in done]
         before = cpu_seconds()
-        results = simulate(player, deals, rules, cores=cores, seconds=PATIENT)
-        print(results)
-        print(f"  {(cpu_seconds() - before) / len(deals):.3f} CPU seconds a game", flush=True)
-        rows += [(results.player, r.deal, int(r.won), r.suit_cards) for r in results.records]
-        if file:
-            with file.open("w", encoding="utf-8", newline="") as stream:
-                csv.writer(stream, lineterminator="\n").writerows(rows)
+        for at in range(0, len(left), BATCH):
+            batch = left[at : at + BATCH]
+            for r in simulate(PLAYERS[name], batch, rules, cores=cores, seconds=PATIENT).records:
+                rows.append([*key, r.deal, r.ending, r.moves, r.suit_cards])
+            if file:
+                with file.open("w", encoding="utf-8", newline="") as stream:
+                    csv.writer(stream, lineterminator="\n").writerows([COLUMNS, *rows])
+        games = [row[2:] for row in rows if row[:2] == key and int(row[2]) in deals]
+        records = (Record(int(deal), end, int(n), int(home)) for deal, end, n, home in games)
+        print(Results(name, rules, tuple(records)))
+        if left:
+            print(f"  {(cpu_seconds() - before) / len(left):.3f} CPU seconds a game", flush=True)
 
 
 def cpu_seconds():
@@ -81,6 +107,7 @@ def main():
     parser.add_argument("what", choices=["wins", "hints", "speed"])
     parser.add_argument("--deals", type=int, default=1000, help="how many deals (default 1000)")
     parser.add_argument("--draw", type=int, default=3, help="cards per draw (default 3)")
+    parser.add_argument("--players", nargs="+", choices=PLAYERS, default=list(PLAYERS))
     parser.add_argument("--cores", type=int, help="how many games at once (default: all cores)")
     parser.add_argument("--save", type=Path, help="a CSV file for the result of every game")
     args = parser.parse_args()
@@ -90,7 +117,7 @@ def main():
         parser.error(f"there is no folder {args.save.parent} to save in")
     deals, rules = range(1, args.deals + 1), Rules(draw=args.draw)
     if args.what == "wins":
-        win_rates(deals, rules, args.cores, args.save)
+        win_rates(args.players, deals, rules, args.cores, args.save)
     elif args.what == "hints":
         follow_hints(deals, rules)
     else:
