@@ -22,17 +22,18 @@ from klondike_edu.players.quick import QuickLayout
 from klondike_edu.players.smart import SmartPlayer
 from klondike_edu.players.solver.compact import (
     ALL,
-    PLACES,
+    STOCK,
+    UNMOVED,
     Compact,
     State,
     Step,
     bits,
     fits,
     standard_piles,
-    step_between,
 )
+from klondike_edu.players.solver.dead_ends import DeadEnds
 from klondike_edu.players.solver.line import Replay
-from klondike_edu.players.solver.search import Trail, explore, steps_to
+from klondike_edu.players.solver.search import Trail, explore, step_between, steps_to
 from klondike_edu.players.tactics import best_plan, can_wait
 
 # How much effort goes into one choice.
@@ -49,6 +50,8 @@ PER_HIDDEN_CARD = -10  # For each that the trial fails to uncover.
 PER_STEP = -6  # A short line leaves more choices open.
 PER_CARD_BELOW = 3  # A deep pile needs an early start.
 HOPELESS = 150  # How far behind an option may fall, times the square root of the layouts tried.
+
+PLACES = ALL | ALL << UNMOVED | ALL << STOCK  # All of a state but how far the deck is drawn.
 
 
 @dataclass
@@ -146,7 +149,7 @@ def look_ahead(game: Layout, seed: int = 0) -> Choice | None:
 
 def _winning_steps(compact: Compact) -> list[Step]:
     trail = Trail()
-    for state in islice(explore(compact, trail), FAR_STATES):
+    for state in islice(explore(compact, trail, DeadEnds(compact, deadline=0)), FAR_STATES):
         if state & ALL == compact.cards:
             return steps_to(state, trail)
     return []

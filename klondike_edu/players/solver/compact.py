@@ -37,7 +37,6 @@ FIRST_TWINS = ALL // 3  # Every other bit: 0101...01.
 FIRST_PAIRS = ALL // 5  # The first two bits of each rank: 0011...0011.
 KINGS = 0b1111 << 48
 UNMOVED, STOCK = 52, 104  # Where these parts of a state start. `home` starts at bit 0.
-PLACES = ALL | ALL << UNMOVED | ALL << STOCK  # All of a state but how far the deck is drawn.
 CACHE_SIZE = 20_000
 
 
@@ -47,10 +46,6 @@ def bits(cards: Iterable[Card]) -> list[int]:
 
 def with_twins(cards: int) -> int:
     return ((cards | cards >> 1) & FIRST_TWINS) * 3
-
-
-def next_in_suit(cards: int) -> int:
-    return (cards & FIRST_PAIRS) << 6 | (cards & ~FIRST_PAIRS) << 2
 
 
 def standard_piles(rules: Rules) -> bool:
@@ -74,8 +69,8 @@ def fits(game: Layout) -> bool:
 class Compact:
     """One game's starting state, and the moves worth trying from any state that follows.
 
-    A `lazy` one puts off every move that can wait until it is of use. With `free_stock`, any card
-    of the stock can be played at any time, which is easier than the real game.
+    With `free_stock`, any card of the stock can be played at any time, as when drawing one. Where
+    that is so, a `lazy` one leaves each card there, or at home, until it is of use.
     """
 
     def __init__(self, game: Layout, lazy: bool = False, free_stock: bool = False) -> None:
@@ -84,6 +79,7 @@ class Compact:
         order = bits(game.discard_pile.cards + game.deck_pile.cards[::-1])
         home = sum(sum(bits(pile)) for pile in game.suit_piles)
         self.cards = sum(sum(bits(pile)) for pile in game.piles)
+        self.dealt = self.cards - sum(order)  # All but the stock.
         draw, redeals = (1, None) if free_stock else (game.rules.draw, game.redeals_left)
         stock = _pack(sum(order), len(game.discard_pile), redeals, draw)
         self.start = home | sum(map(sum, columns)) << UNMOVED | stock << STOCK
@@ -91,24 +87,24 @@ class Compact:
         self._lazy, self._columns = lazy and self.any_order, columns
         # Each part of a state comes up again and again, so what follows from it is remembered.
         self._suits = lru_cache(CACHE_SIZE)(partial(_read_suits, self.cards))
-        self._table = lru_cache(CACHE_SIZE)(partial(_read_table, columns))
+        self.table = lru_cache(CACHE_SIZE)(partial(_read_table, columns))
         self._stock = lru_cache(CACHE_SIZE)(partial(_read_stock, order, draw))
 
     def swapped(self, swaps: dict[int, int]) -> Self:
         """The same game with face-down cards in one another's places. Its start is the same."""
         twin = copy(self)
         twin._columns = [[swaps.get(card, card) for card in column] for column in self._columns]
-        twin._table = lru_cache(CACHE_SIZE)(partial(_read_table, twin._columns))
+        twin.table = lru_cache(CACHE_SIZE)(partial(_read_table, twin._columns))
         return twin
 
     def hidden(self, state: State) -> int:
-        return self._table(state >> UNMOVED & ALL)[0]
+        return self.table(state >> UNMOVED & ALL)[0]
 
     def after(self, state: State) -> list[State]:
         """The states one step on. If this state can be won, so can one of them."""
         home = state & ALL
         due, safe, returnable = self._suits(home)
-        hidden, bases, lone_bases, columns = self._table(state >> UNMOVED & ALL)
+        hidden, bases, lone_bases, columns = self.table(state >> UNMOVED & ALL)
         stock, in_reach, changes = self._stock(state >> STOCK)
         face_up = self.cards - home - hidden - stock
         moved = face_up - bases
@@ -153,18 +149,13 @@ class Compact:
         return states
 
 
-def step_between(state: State, following: State) -> Step:
-    changed = state ^ following
-    card = changed & ALL or changed >> UNMOVED & ALL or changed >> STOCK & ALL
-    return card, bool(card & following)
-
-
 def _supports(wanted: int, stock: int, home: int) -> int:
     """The wanted cards that are off the table, and those that must come to it before they can."""
     found = 0
     while wanted := wanted & (stock | home) & ~found:
         found |= wanted
-        wanted = with_twins(wanted) << 4 | next_in_suit(wanted & home) & home
+        next_in_suit = (wanted & FIRST_PAIRS) << 6 | (wanted & ~FIRST_PAIRS) << 2
+        wanted = with_twins(wanted) << 4 | next_in_suit & home
     return found
 
 
@@ -173,8 +164,7 @@ def _leading_to(face_up: int, due: int, stock: int) -> int:
     found = 0
     for suit in SUIT_SETS:
         later = suit & ~stock & -(due & suit)  # Negating a bit sets all the bits from it upward.
-        if later & -later & face_up:
-            found |= due & suit
+        found |= due & suit if later & -later & face_up else 0
     return found
 
 
@@ -188,12 +178,7 @@ def _read_suits(cards: int, home: int) -> tuple[int, int, int]:
     )
     # A card is safe when whatever could be built on it can just as well go home.
     black, red = min(diamonds, hearts) + 2, min(clubs, spades) + 2
-    limits = (
-        min(black, spades + 3),
-        min(red, hearts + 3),
-        min(red, diamonds + 3),
-        min(black, clubs + 3),
-    )
+    limits = map(min, (black, red, red, black), (spades + 3, hearts + 3, diamonds + 3, clubs + 3))
     due = safe = returnable = 0
     for suit, height, limit in zip(SUITS, heights, limits, strict=True):
         if height < 13:

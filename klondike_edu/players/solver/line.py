@@ -15,11 +15,7 @@ LOWER = {card: sum(suit[:index]) for suit in SUITS for index, card in enumerate(
 SUIT = {card: sum(suit) for suit in SUITS for card in suit}
 DRAW: Move = Draw()
 REDEAL: Move = Redeal()
-
-
-@cache
-def _transfer(card: int, target: str) -> Move:
-    return Transfer(CARD[card], target)
+_transfer = cache(lambda card, target: Transfer(CARD[card], target))
 
 
 def tidy_line(game: Layout, steps: list[Step], deadline: float) -> list[Move]:

@@ -97,17 +97,14 @@ def _look_back(game: Game, deadline: float) -> int | None:
 
 
 def _guard(
-    rules: Rules,
-    action: Callable[[], Answer],
-    seconds: float,
-    otherwise: Callable[[Mishap], Answer],
+    rules: Rules, action: Callable[[], Answer], seconds: float, instead: Callable[[Mishap], Answer]
 ) -> Answer:
     if standard_piles(rules):
         return action()
     try:
         return guarded(action, seconds + 0.05)
     except Mishap as mishap:
-        return otherwise(mishap)
+        return instead(mishap)
 
 
 def _unknown(mishap: Mishap) -> Solution:
