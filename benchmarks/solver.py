@@ -2,12 +2,14 @@
 
     python benchmarks/solver.py [--deals 100] [--draw 1 3] [--pyksolve fast minimal]
 
-Use a quiet machine: solve goes by the wall clock, while pyksolve is charged only its CPU time.
+Both are charged only their CPU time, so a busy machine does no harm. To measure another release,
+put its folder in PYTHONPATH.
 pyksolve is needed only here (`pip install pyksolve`). Without it, its rows are left out.
 """
 
 import argparse
 import statistics
+import sys
 import time
 from collections import Counter
 from importlib.util import find_spec
@@ -22,9 +24,9 @@ SECONDS = 1.0
 def ours(games: list[Game]) -> list[str]:
     verdicts, lengths, longest = [], [], 0.0
     for game in games:
-        start = time.perf_counter()
+        start = time.process_time()
         solution = solve(game, SECONDS)
-        longest = max(longest, time.perf_counter() - start)
+        longest = max(longest, time.process_time() - start)
         verdicts.append(solution.verdict)
         if solution.verdict == "winnable":
             lengths.append(len(solution.moves))
@@ -34,6 +36,9 @@ def ours(games: list[Game]) -> list[str]:
                 raise SystemExit(f"The line for deal {game.deal} doesn't win.")
             game.restart()
     print(f"  solve: {summary(verdicts)}; longest call {longest:.2f} s")
+    print(
+        "    left open:", *(g.deal for g, v in zip(games, verdicts, strict=True) if v == "unknown")
+    )
     if lengths:
         print(f"    moves in a line: median {statistics.median(lengths):.0f}, most {max(lengths)}")
     return verdicts
@@ -117,6 +122,9 @@ def main() -> None:
     if args.pyksolve and not find_spec("pyksolve"):
         print("pyksolve isn't installed, so there is no comparison.")
         args.pyksolve = []
+    for name, module in list(sys.modules.items()):
+        if name.startswith("klondike_edu.players.solver") and hasattr(module, "monotonic"):
+            module.monotonic = time.process_time
     deals = range(args.first, args.first + args.deals)
     for draw in args.draw:
         print(f"Drawing {draw}, deals {deals[0]} to {deals[-1]}, {SECONDS:g} s each")

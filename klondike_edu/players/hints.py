@@ -1,6 +1,7 @@
 """Advice for someone who is playing: a move, and the reason for it."""
 
 from dataclasses import dataclass, replace
+from math import factorial
 
 from klondike_edu.model.cards import UNSEEN
 from klondike_edu.model.game import Game
@@ -87,12 +88,13 @@ def _progress(game: Game) -> tuple[int, int, int]:
 
 
 def _purpose(view: View, move: Transfer, choice: Choice) -> str:
-    if not any(pile.face_down for pile in view.table_piles):
+    hidden = sum(pile.face_down for pile in view.table_piles)
+    if not hidden:
         return ", on the way to a sure win"
     last = [move for move in choice.moves if isinstance(move, Transfer)][-1]
     aim = " to uncover" if move == last else ", on the way to uncovering"
     purpose = f"{aim} a card on {view.pile_of(last.card).name}"
-    if choice.layouts:
+    if 1 < choice.layouts <= factorial(hidden):  # Or else there are not so many ways.
         ways = f"{choice.times_best} of {choice.layouts} ways the hidden cards could lie"
-        purpose += f": this did best in {ways}"
+        purpose += f". This did best in {ways}"
     return purpose

@@ -1,8 +1,9 @@
 import random
+import re
 
 import pytest
 
-from klondike_edu import Game, Rules, hint
+from klondike_edu import Game, LookAheadPlayer, Rules, hint, solve
 
 
 @pytest.mark.parametrize(
@@ -62,3 +63,41 @@ def test_a_hint_leaves_the_game_and_its_observers_alone():
 def test_hint_says_that_it_needs_a_game():
     with pytest.raises(ValueError, match=r"board\.game"):
         hint(7)
+
+
+def with_the_deck_pile_seen(deal):
+    game = Game(deal, Rules(draw=3))
+    while game.deck_pile.cards:
+        game.move("draw")
+    return game
+
+
+def test_once_the_deck_pile_is_seen_hints_follow_the_look_ahead_player():
+    game, player, reasons = with_the_deck_pile_seen(1), LookAheadPlayer(), []
+    for _ in range(12):
+        advice = hint(game)
+        assert advice.move == player.choose(game.view())
+        reasons.append(advice.reason)
+        game.move(advice.move)
+    ways = r"a card on table\d\. This did best in \d+ of \d+ ways the hidden cards could lie\.$"
+    assert any(re.search(ways, reason) for reason in reasons)
+
+
+def test_a_hint_that_looks_ahead_does_not_depend_on_hidden_cards():
+    game = with_the_deck_pile_seen(1)
+    while "ways the hidden cards could lie" not in (advice := hint(game)).reason:
+        game.move(advice.move)
+    twin = Game.from_position(game.position().replace("JD 7C", "7C JD"), game.rules)
+    assert twin.position() != game.position()
+    assert hint(twin) == advice
+
+
+def test_hints_lead_to_a_win_once_every_card_is_seen():
+    game = Game(1, Rules(draw=3))
+    for move in solve(game, 120).moves:
+        if any(pile.face_down for pile in game.table_piles):
+            game.move(move)
+    assert "on the way to a sure win" in hint(game).reason
+    while advice := hint(game):
+        game.move(advice.move)
+    assert game.won

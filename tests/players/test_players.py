@@ -1,4 +1,5 @@
 import random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from klondike_edu import (
     DiscardPile,
     Game,
     GreedyPlayer,
+    LookAheadPlayer,
     Player,
     RandomPlayer,
     Rules,
@@ -17,8 +19,9 @@ from klondike_edu import (
     TablePile,
     hint,
 )
+from klondike_edu.players import look_ahead
 
-PLAYERS = [RandomPlayer, GreedyPlayer, SmartPlayer]
+PLAYERS = [RandomPlayer, GreedyPlayer, SmartPlayer, LookAheadPlayer]
 
 
 class SameColor(TablePile):
@@ -180,6 +183,17 @@ def test_smart_wins_far_more_than_greedy():
 @settings(derandomize=True, deadline=None, max_examples=20)
 @given(deal=st.integers(1, 10**6), rules=ANY_RULES, wander=st.integers(0, 40))
 def test_following_hints_never_comes_back_to_a_position(deal, rules, wander):
+    follow_hints(deal, rules, wander)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(draw=3), Rules(draw=3, redeals=2)])
+@pytest.mark.parametrize("wander", [0, 60])
+def test_following_hints_that_look_ahead_never_goes_in_circles(rules, wander):
+    follow_hints(1 + wander, rules, wander)
+
+
+@patch.object(look_ahead, "LAYOUTS", 1)  # Hasty choices are quicker, and more likely to waver.
+def follow_hints(deal, rules, wander):
     game = Game(deal, rules)
     play_out(RandomPlayer(deal), game, limit=wander)
     seen = set()
@@ -191,8 +205,8 @@ def test_following_hints_never_comes_back_to_a_position(deal, rules, wander):
         game.move(advice.move)
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(draw=3), Rules(draw=3, jokers=2)])
-def test_smart_makes_the_moves_that_hint_suggests(rules):
+@pytest.mark.parametrize("rules", [Rules(table_pile=OneAtATime), Rules(draw=3, jokers=2)])
+def test_smart_makes_the_moves_that_hint_suggests_where_it_cannot_look_ahead(rules):
     game = Game(2, rules)
     while advice := hint(game):
         game.move(advice.move)

@@ -16,6 +16,7 @@ from klondike_edu.display.board.table import Table
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.variant import Klondike
 from klondike_edu.players.greedy import GreedyPlayer
+from klondike_edu.players.look_ahead import LookAheadPlayer
 from klondike_edu.players.player import Player, RandomPlayer
 from klondike_edu.players.smart import SmartPlayer
 from klondike_edu.storage import records
@@ -158,7 +159,7 @@ class Panels:
         session = self._session
         players: list[Player] = [RandomPlayer()]
         if session.game.rules.variant == Klondike():
-            players = [SmartPlayer(), GreedyPlayer(), *players]
+            players = [LookAheadPlayer(), SmartPlayer(), GreedyPlayer(), *players]
         if self._player is not None:
             players = [self._player, *(p for p in players if type(p) is not type(self._player))]
         choices: list[tuple[str, Action]] = [
