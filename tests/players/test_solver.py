@@ -42,7 +42,7 @@ def line(text, **settings):
     return ", ".join(map(str, solve(position(text, **settings), PATIENT).moves))
 
 
-@pytest.mark.parametrize(("draw", "least"), [(1, 0.85), (3, 0.8)])
+@pytest.mark.parametrize(("draw", "least"), [(1, 0.9), (3, 0.85)])
 def test_verdicts_agree_with_the_reference_deals(draw, least, monkeypatch):
     monkeypatch.setattr(search, "MAX_STATES", 40_000)  # The same limit on every machine.
     verdicts = {deal["deal"]: verdict(Game(deal["deal"], Rules(draw=draw))) for deal in DEALS}
@@ -236,7 +236,7 @@ def test_a_pile_that_loops_for_ever_gives_unknown():
 
 
 def test_a_pile_with_a_list_of_its_own_is_searched_on_a_copy():
-    game = position("table1: [AH] 2H AS", table_pile=Diary)
+    game = position("table1: [AH] 2H AD", table_pile=Diary)
     assert solve(game, PATIENT).verdict == "unwinnable"
     assert game.pile("table1").taken == []
 

@@ -26,8 +26,8 @@ def is_dead_end(game, deadline=inf):
         ("table1: [AH 3S] 2H\ndeck: AC 2C 3C", True),  # 3C has no place of its own.
         ("table1: [AH 3S] 2H\ntable2: 3C", False),
         ("table1: [AH] 2H\ntable2: 4D\nclubs: AC 2C 3C", False),  # 3C can come down.
-        ("table1: [AH AD 2D] 2H\ntable2: 3C", False),
-        ("table1: [AH AD 3S 2D] 2H\ntable2: 3C", True),  # Two cards for one place.
+        ("table1: [AH 2D AD] 2H\ntable2: 3C", False),
+        ("table1: [AH AD 2D] 2H\ntable2: 3C", True),  # Two cards for one place.
     ],
 )
 def test_a_dead_end_is_a_card_that_can_never_have_a_place(position, dead):

@@ -35,6 +35,13 @@ def test_two_views_of_a_board_do_not_double_the_pace():
     assert user.game.move_count == 1
 
 
+def test_watch_offers_the_player_that_looks_ahead():
+    user = puzzle("deck: AH\ntable1: [3H] 2H")
+    user.click("Watch", "LookAheadPlayer")
+    user.watch()
+    assert user.game.won
+
+
 def test_can_i_still_win_offers_to_show_the_way():
     user = puzzle("deck: AH\ntable1: [3H] 2H")
     user.click("Can I still win?", "Show me")
