@@ -51,7 +51,7 @@ def prepare(out: Path) -> None:
 
 
 def publish(out: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]]:
-    """Write the texts. Returns a sentence for each file set aside, and for each not written."""
+    """Write the texts. Returns a sentence for each file set aside, and one if any failed."""
     ours = set(_recorded(out))
     contents = {out / name: text.encode(errors="replace") for name, text in files.items()}
     new = {path: _fingerprint(path, content) for path, content in contents.items()}
@@ -70,13 +70,14 @@ def publish(out: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]]:
             path.parent.mkdir(exist_ok=True)
             write_bytes(path, content)
             replaced.add(old)
-        except (OSError, StorageError):
-            failures.append(
-                f"{path.name} is out of date: it can't be written. Is it open in Excel? The marks "
-                f'are saved. Close it, and run: klondike-edu grade --out "{out.absolute()}"'
-            )
+        except (OSError, StorageError) as error:
+            failures.append((path.name, error))
     _record(out, (ours - replaced) | set(new.values()))
-    return remarks, failures
+    again = f'The marks are saved. To write it again: klondike-edu grade --out "{out.absolute()}"'
+    return remarks, [
+        f"{name} is out of date. Is it open in Excel? {error} {again}"
+        for name, error in failures[:1]  # A full disk must not fill the screen.
+    ]
 
 
 def untouched_pages(out: Path) -> list[Path]:

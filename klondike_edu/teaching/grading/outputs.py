@@ -18,6 +18,10 @@ def open_results(
 ) -> Results:
     """The results in a folder. Given a sheet, they must be that sheet's, and may be new."""
     is_new = not (folder / CLASS).exists()
+    if is_new and not exercises and (folder / RECORDS).exists():
+        raise ValueError(
+            f"{folder / CLASS} is missing. Grade any submission into the folder again."
+        )
     results = read_old_folder(folder) if is_new else Results.load(folder)
     if results is None:
         if not exercises:

@@ -182,7 +182,8 @@ class Results:
     def load_students(self) -> None:
         for path in (self.folder / RECORDS).glob("[!.]*.json"):
             grade = _read(path, "grade", _grade, "Delete it, and grade that student again.")
-            if path == self._record(grade):  # And not a copy that a syncing program has made.
+            # A syncing program may have made a second copy, or have respelt the name's accents.
+            if path == self._record(grade) or grade.page not in self.grades:
                 self.grades[grade.page] = grade
         self.load_decisions()
 

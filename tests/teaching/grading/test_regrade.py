@@ -153,8 +153,18 @@ def test_a_damaged_or_newer_file_is_named_and_left_alone(room, capsys, name, cha
 def test_a_folder_that_has_lost_its_class_file_keeps_marks_and_decisions(room):
     decide(Review(room.out), "Ann_Ash_31", "double", "9")
     (room.out / "class.json").unlink()
+    assert room.grade() == 1  # The pages don't tell the points.
     assert room.grade({"Cy.py": ""}) == 0
     assert room.totals == {"Ann_Ash_31": "10", "Bob_Birch_33": "11", "Cy": "0"}
+
+
+def test_a_record_that_a_syncing_program_has_copied_or_renamed_counts_once(room):
+    records = room.out / "records"
+    shutil.copy(records / "Ann_Ash_31.json", records / "Ann_Ash_31 (conflict).json")
+    (records / "Bob_Birch_33.json").rename(records / "bob birch.json")
+    room.grade({ANN: ""})
+    room.grade()
+    assert room.totals == {"Ann_Ash_31": "0", "Bob_Birch_33": "11"}
 
 
 def test_results_of_version_1_open_whole(tmp_path):
