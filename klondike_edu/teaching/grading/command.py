@@ -135,6 +135,8 @@ def _to_look_at(results: Results) -> list[str]:
             remarks.append(
                 f"{name} has no mark yet for {counted(waiting, 'student')}: see {REVIEW}."
             )
+    if strays := results.stray_decisions():
+        remarks.append(f"These decisions fit no student or exercise: {merging.listed(strays)}.")
     if leads := len(results.leads) + len(repeated_ids(results)):
         remarks.append(f"The summary has {counted(leads, 'lead')} on copying.")
     return remarks

@@ -51,7 +51,7 @@ class Merge:
                 grade.label for grade in kept if grade.checks not in ("", checks)
             ],
         }
-        return [f"{case}: {_listed(names)}." for case, names in cases.items() if names]
+        return [f"{case}: {listed(names)}." for case, names in cases.items() if names]
 
     def _earned(self, grade: Grade) -> float:
         return sum(self._results.checked_mark(grade, name) or 0 for name in self._results.exercises)
@@ -84,6 +84,6 @@ def _key(student: Student) -> Key:
     return student.name.casefold(), student.id
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
     return "; ".join(names[:MAX_NAMED]) + more

@@ -144,6 +144,15 @@ class Results:
         decision = self.decision(grade, name)
         return decision is not None and decision.seen not in ("", self.work_seen(grade, name))
 
+    def stray_decisions(self) -> list[str]:
+        """Those that count for nobody, as after a slip in an editor or a renamed exercise."""
+        return [
+            f"{name} for {page}"
+            for page, decided in self.decisions.items()
+            for name in decided
+            if page not in self.grades or name not in self.points | self.added
+        ]
+
     def notes(self, grade: Grade) -> list[str]:
         """For the instructor, who is told more than the student."""
         notes = list(grade.notes)
@@ -235,7 +244,9 @@ def _grade(document: dict[str, Any]) -> Grade:
 
 
 def _decisions(data: dict[str, Any]) -> tuple[dict[str, float], dict[str, dict[str, Decision]]]:
-    return {name: float(points) for name, points in data["questions"].items()}, {
+    if not all(0 <= points <= MAX_POINTS for points in data["questions"].values()):
+        raise ValueError(f"A question has from 0 to {MAX_POINTS} points.")
+    return data["questions"], {
         page: {name: Decision(**decision) for name, decision in decided.items()}
         for page, decided in data["decisions"].items()
     }

@@ -140,7 +140,7 @@ def test_a_decision_is_saved_while_excel_has_the_grades_open(room, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["decisions.json", "class.json", "records/Ann_Ash_31.json"])
-@pytest.mark.parametrize("change", [{"version": 2}, {"decisions": 1, "leads": 1, "grade": 1}])
+@pytest.mark.parametrize("change", [{"version": 2}, {"questions": {"A": 1e999}, "grade": 1}])
 def test_a_damaged_or_newer_file_is_named_and_left_alone(room, capsys, name, change):
     decide(Review(room.out), "Ann_Ash_31", "half", "0")
     (room.out / name).write_text(json.dumps(json.loads(room.read(name)) | change), "utf-8")

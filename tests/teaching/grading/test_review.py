@@ -130,13 +130,14 @@ def test_two_people_can_review_at_once(room, review):
     assert room.totals == {"Ann": "9.5", "Bob": "13"}
 
 
-def test_decisions_can_be_typed_into_the_file(room):
-    decisions = {"Ann.html": {"Design": {"mark": 4, "comment": "Καλά."}}}
+def test_decisions_can_be_typed_into_the_file(room, capsys):
+    decisions = {"Ann.html": {"Design": {"mark": 4, "comment": "Καλά."}, "Desing": {}}}
     document = {"format": "klondike-edu decisions file", "version": 1, "questions": {}}
     text = json.dumps(document | {"decisions": decisions}, ensure_ascii=False, indent=1)
     hand_in(room.out, {"decisions.json": "\ufeff" + text.replace("\n", "\r\n")})
     room.grade()
     assert (room.totals["Ann"], room.rows["Ann"]["notes"]) == ("12.5", "")
+    assert "fit no student or exercise: Desing for Ann.html." in capsys.readouterr().out
 
 
 def test_a_folder_without_results_is_named(tmp_path):
