@@ -50,11 +50,9 @@ def main(pyodide: Path, wanted: list[str]) -> int:
 
 
 def run(student: Any, path: Path) -> Iterator[str]:
-    for index, stored in enumerate(json.loads(path.read_bytes())["cells"]):
-        if stored["cell_type"] != "code":
-            continue
-        student.run_cell(index)
-        cell = student.cells()[index]
+    student.run_every_cell()
+    cells = zip(json.loads(path.read_bytes())["cells"], student.cells(), strict=True)
+    for index, (stored, cell) in enumerate(cells):
         text = lite.text_of(cell)
         unchecked = path.parent.name == "solutions" and cell["source"].startswith("check(")
         if troubles(cell) - troubles(stored) or (unchecked and "✓" not in text):
@@ -63,7 +61,7 @@ def run(student: Any, path: Path) -> Iterator[str]:
 
 def troubles(cell: dict[str, Any]) -> set[str]:
     """Which of an error and a warning a cell's outputs hold."""
-    return {one.get("name", one["output_type"]) for one in cell["outputs"]} & {"error", "stderr"}
+    return {one.get("name", one["output_type"]) for one in cell.get("outputs", [])} & {"error", "stderr"}
 
 
 if __name__ == "__main__":

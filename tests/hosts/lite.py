@@ -117,12 +117,28 @@ class Visitor(Notebook):
         self.run_cell(len(self.sources()) - 1)
         return text_of(self.cells()[-1])
 
+    def run_every_cell(self):
+        """Unlike run_all, this goes on after an error."""
+        self.page.evaluate(
+            f"""async () => {{
+                const notebook = {PANEL}.content;
+                for (const [index, cell] of [...notebook.widgets.entries()]) {{
+                    if (cell.model.type !== "code") continue;
+                    notebook.activeCellIndex = index;
+                    await jupyterapp.commands.execute("notebook:run-cell");
+                }}
+            }}"""
+        )
+
     def cells(self):
         return self.page.evaluate(OUTPUTS)
 
     def download(self, folder):
+        button = self.page.get_by_role("button", name="Download my work")
         with self.page.expect_download() as download:
-            self.page.get_by_role("button", name="Download my work").click()
+            button.click()
+            button.click(trial=True)  # Waits until the button is free again.
+            assert self.said[-1].startswith("Your name"), self.said[-1]
         download.value.save_as(path := Path(folder, download.value.suggested_filename))
         return path
 

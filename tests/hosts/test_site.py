@@ -102,6 +102,14 @@ def test_the_first_lesson_plays_within_30_mb(host, student):
     expect(seat.message).not_to_be_empty()
 
 
+def test_a_double_click_sends_an_ace_home_and_the_x_ray_shows_the_calls(student):
+    student.run("from klondike_edu import *\nplay(Game.from_position('table1: AS'), xray=True)")
+    seat = Seat(student, len(student.sources()) - 1)
+    student.page.mouse.dblclick(*seat.spot("AS"))
+    seat.expect_cards("spades", "AS")
+    expect(student.page.locator(".klondike-xray")).to_contain_text("refusal")
+
+
 def test_a_win_is_scored(student):
     code = """from klondike_edu import Game, Rules, solve
 from klondike_edu.storage import records
@@ -156,7 +164,7 @@ def test_without_matplotlib_a_plot_says_so_and_run_all_goes_on(student):
     for code in ("week1()", "simulate(SmartPlayer(), range(1, 4)).plot()", "%pip install x", "7"):
         student.run(code)
     student.run_all()
-    _, checked, own, kits, pip, last = map(text_of, student.cells())
+    _, checked, *_, own, kits, pip, last = map(text_of, student.cells())
     assert "✗" in checked and NO_PLOTS in checked
     assert (own.strip(), pip.strip(), last) == (NO_PLOTS, NO_PIP, "7")
     assert NO_PLOTS in kits
@@ -174,6 +182,7 @@ def test_work_scores_and_the_game_outlast_the_tab_and_a_rebuilt_site(top, host, 
     set_sheet(top / "course", "week2")
     build(top)
     student.visit(host.link)
+    assert len(student.page.workers) == 1  # The tabs that are hidden have no Python yet.
     expect_the_work(student)
     assert "○ week2" in student.run("from klondike_edu import progress\nprogress('week2')")
 
@@ -185,7 +194,9 @@ def expect_the_work(student):
     code = "from klondike_edu import Rules\nfrom klondike_edu.storage import records\n"
     assert student.run(code + "[win.deal for win in records.best_scores(Rules())]") == "[1]"
     student.run_cell(1)
-    Seat(student, 1).expect_moves(1)
+    seat = Seat(student, 1)
+    seat.button("Resume it").click()
+    seat.expect_moves(1)
 
 
 def test_grade_reads_the_download(top, student):

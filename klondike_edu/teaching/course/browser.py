@@ -19,14 +19,6 @@ def start() -> None:
     shell.kernel.lite_transform_manager.line_transforms = [_prepare_cell]
     # Each look into the student's folder is a slow trip to the page, so packages come first.
     sys.path.sort(key=lambda folder: folder == "")
-    # nbformat checks notebooks with fastjsonschema, and wants this only to word what is wrong.
-    _stand_in(
-        "jsonschema",
-        "exceptions",
-        Draft4Validator=_Unchecked,
-        ValidationError=_Unchecked,
-        ErrorTree=0,
-    )
     if not hasattr(importlib.import_module("pyodide_js").lockfile.packages, "matplotlib"):
         do_without_matplotlib(shell)
 
@@ -45,7 +37,9 @@ def do_without_matplotlib(shell: Any) -> None:
         else:
             shell.showtraceback(failure, tb_offset=tb_offset)
 
-    _stand_in("matplotlib", "pyplot", __getattr__=missing, get_fignums=list)  # progress() asks.
+    module = module_from_spec(ModuleSpec("matplotlib", None, is_package=True))
+    vars(module).update(pyplot=module, __getattr__=missing, get_fignums=list)  # progress() asks.
+    sys.modules["matplotlib"] = sys.modules["matplotlib.pyplot"] = module
     shell.set_custom_exc((ModuleNotFoundError,), explain)
 
 
@@ -58,18 +52,3 @@ async def _prepare_cell(lines: list[str]) -> list[str]:
     ):
         await importlib.import_module("pyodide_js").loadPackage("matplotlib")
     return [re.sub(r"^(\s*)[%!]pip\b.*", rf"\1print({NO_PIP!r})", line) for line in lines]
-
-
-def _stand_in(name: str, part: str, **members: object) -> None:
-    module = module_from_spec(ModuleSpec(name, None, is_package=True))
-    vars(module).update(members, **{part: module})
-    sys.modules[name] = sys.modules[f"{name}.{part}"] = module
-
-
-class _Unchecked(Exception):
-    """Both a validator that finds no fault and the fault that it would have found."""
-
-    def __init__(self, *_: object, **__: object) -> None: ...
-
-    def iter_errors(self, *_: object) -> list[Exception]:
-        return []

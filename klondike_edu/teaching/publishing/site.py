@@ -87,7 +87,10 @@ def build(files: dict[str, bytes], scratch: Path, pyodide: Path | None) -> Path:
         "appName": "Klondike",
         "exposeAppInBrowser": True,  # For page.js.
         "litePluginSettings": {f"{_KERNEL}:kernel": kernel},
-        "settingsOverrides": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}},
+        "settingsOverrides": {
+            "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+            "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # Frees memory.
+        },
     }
     config = json.dumps({"jupyter-lite-schema-version": 0, "jupyter-config-data": settings})
     lite, site = scratch / "lite", scratch / "site"

@@ -3,8 +3,6 @@
 The packages are copied from this installation, so a build asks no server for anything.
 """
 
-import hashlib
-import io
 import json
 import tarfile
 import zipfile
@@ -27,6 +25,15 @@ _LEFT_OUT = {
 # The kernel installs each of these at every start, unless it is told that they are there.
 _PRELOADED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 _LOCK = "pyodide-lock.json"
+# nbformat checks notebooks with fastjsonschema, and wants jsonschema only to word what is wrong.
+_JSONSCHEMA = b"""
+class ValidationError(Exception):
+    def __init__(self, *args, **details): super().__init__(*args)
+class Draft4Validator:
+    def __init__(self, schema): pass
+    def iter_errors(self, *notebook): return []
+ErrorTree = None
+"""
 
 
 def prepare(
@@ -37,16 +44,12 @@ def prepare(
 
     if archive:
         unpack_pyodide(archive, folder / "pyodide", PYODIDE_VERSION)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as bundle:
+    with zipfile.ZipFile(folder / "packages.zip", "w") as bundle:
         for name, content in (*packages(course), *_kernel_files(kernel)):
             bundle.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    # Named after its content, so that no browser keeps an old one.
-    name = f"packages-{hashlib.sha256(packed.getvalue()).hexdigest()[:12]}.zip"
-    (folder / name).write_bytes(packed.getvalue())
     options = {
         "indexURL": f"./{folder.name}/pyodide/" if archive else f"{PYODIDE_CDN_URL}/",
-        "bundleURL": f"./{folder.name}/{name}",
+        "bundleURL": f"./{folder.name}/packages.zip",
         "packages": _PRELOADED,
     }
     return {"pyodideUrl": f"./{folder.name}/python.js", "loadPyodideOptions": options}
@@ -59,6 +62,7 @@ def packages(course: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
         if parts[0] != "course" and "__pycache__" not in parts:  # A wheel's course has solutions.
             yield "/".join((_KIT.name, *parts)), path.read_bytes()
     yield from ((f"{_KIT.name}/course/{name}", content) for name, content in course.items())
+    yield from ((f"jsonschema/{name}.py", _JSONSCHEMA) for name in ("__init__", "exceptions"))
     for name in sorted(_needed_by("klondike-edu", set())):
         if not (files := metadata.files(name)):
             raise ValueError(f"{name} doesn't list its files. Install the kit in a new venv.")

@@ -54,7 +54,8 @@ def test_the_packages_leave_out_the_course_that_a_wheel_carries(tmp_path, monkey
     files = {"cli.py": "", "course/exercises/solutions/01.ipynb": "", "teaching/course/a.py": ""}
     monkeypatch.setattr(site_python, "_KIT", write(tmp_path / "klondike_edu", files))
     monkeypatch.setattr(site_python, "_needed_by", lambda *_: [])
-    assert list(dict(site_python.packages({"exercises/01.ipynb": b""}))) == [
+    names = dict(site_python.packages({"exercises/01.ipynb": b""}))
+    assert [name for name in names if name.startswith("klondike_edu")] == [
         "klondike_edu/cli.py",
         "klondike_edu/teaching/course/a.py",
         "klondike_edu/course/exercises/01.ipynb",
@@ -67,10 +68,11 @@ def test_the_packages_are_pure_python_and_all_that_the_lessons_import(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
     code = """import sys, unittest.mock
-for absent in ("jsonschema", "jsonschema.exceptions", "psutil", "colorama"):
+for absent in ("psutil", "colorama"):
     sys.modules[absent] = unittest.mock.MagicMock()
 import ipywidgets, pytest
-from klondike_edu import *"""
+from klondike_edu import *
+from klondike_edu.teaching.course import work_zip"""
     subprocess.run([sys.executable, "-S", "-B", "-c", code], cwd=tmp_path, check=True)
 
 

@@ -1,10 +1,12 @@
 // The site's own part of the page: the bar that says where work is kept, and a note while waiting.
-import { bringBack, download, openFiles } from "./work.js";
+import { bringBack, download, openFiles, saveAll } from "./work.js";
 
 const FIRST = "notebooks/00_play.ipynb";
 const KEPT = "Your work is kept in this browser only. Download it to hand it in or to keep it safe.";
 const NO_DRIVE = ` Python can't see your files here, so progress() and scores won't work:
   use an https address, in a window that isn't private.`;
+const NO_PYTHON = "Python could not be loaded. Check your connection, and reload this page.";
+const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
 
 document.body.insertAdjacentHTML(
   "afterbegin",
@@ -16,17 +18,30 @@ document.body.insertAdjacentHTML(
 const [bar, note] = document.body.children;
 const [words, downloadButton, backButton, chooser] = bar.children;
 let task = "";
+let waiting = "Starting Python. This can take a minute…";
+new BroadcastChannel(new URL("python.js", import.meta.url)).onmessage = () => (waiting = NO_PYTHON);
 
-while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
+while (!window.jupyterapp) await pause();
 const app = window.jupyterapp;
 
-// JupyterLite gives notebooks of one name one kernel, and a lesson has the same name as its sheet.
 const { sessions, contents } = app.serviceManager;
 const startNew = sessions.startNew.bind(sessions);
-sessions.startNew = (options, ...more) => startNew({ ...options, name: options.path }, ...more);
+sessions.startNew = async (options, ...more) => {
+  // Each kernel is a whole Python, so the tabs of the last visit get theirs when they are shown.
+  const path = options.path.replace(/[^/]*$/, () => options.name); // It ends in a random name.
+  await app.restored;
+  const tab = [...app.shell.widgets()].find((one) => one.context?.path === path);
+  while (tab?.isHidden) await pause();
+  // JupyterLite gives notebooks of one name one kernel, and a lesson has the name of its sheet.
+  return startNew({ ...options, name: options.path }, ...more);
+};
 
 await app.restored;
 new ResizeObserver(() => app.shell.fit()).observe(bar);
+const makeRoom = () => innerWidth < 760 && app.shell.collapseLeft();
+makeRoom();
+app.shell.currentChanged.connect(makeRoom);
+document.addEventListener("visibilitychange", () => saveAll(app)); // A tablet may drop the page.
 if (!navigator.serviceWorker) words.append(NO_DRIVE);
 navigator.storage?.persist?.();
 if (!openFiles(app).length && !location.search) {
@@ -36,7 +51,7 @@ if (!openFiles(app).length && !location.search) {
 const WAITING = ["initializing", "connecting", "starting", "restarting", "unknown"];
 setInterval(() => {
   const status = app.shell.currentWidget?.sessionContext?.kernelDisplayStatus;
-  const text = task || (WAITING.includes(status) ? "Starting Python. This can take a minute…" : "");
+  const text = task || (WAITING.includes(status) ? waiting : "");
   if (note.textContent !== text) note.textContent = text;
   if (text) note.dataset.suit = "♠♡♣♢"[new Date().getSeconds() % 4];
   openFiles(app).forEach(saveInTurn);

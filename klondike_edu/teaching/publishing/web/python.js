@@ -1,7 +1,14 @@
 // What the kernel loads in place of Pyodide's own module: Pyodide with the course's packages in it.
 
-export async function loadPyodide({ bundleURL, packages, ...options }) {
-  const bundle = fetch(bundleURL).then((response) => response.arrayBuffer());
+export function loadPyodide(options) {
+  return load(options).catch((error) => {
+    new BroadcastChannel(import.meta.url).postMessage("failed"); // The kernel would say nothing.
+    throw error;
+  });
+}
+
+async function load({ bundleURL, packages, ...options }) {
+  const bundle = fetch(bundleURL, { cache: "no-cache" }).then((reply) => reply.arrayBuffer());
   const env = { KLONDIKE_EDU_HOME: "/drive/saved-games", PYTHONSTARTUP: "/tmp/startup.py" };
   const real = await import(`${options.indexURL}pyodide.mjs`);
   const pyodide = await real.loadPyodide({ ...options, env });

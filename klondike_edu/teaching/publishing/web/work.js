@@ -42,8 +42,12 @@ export function openFiles(app) {
   return [...app.shell.widgets("main")].flatMap((widget) => widget.context ?? []);
 }
 
-async function copyOfWork(app) {
+export async function saveAll(app) {
   for (const context of openFiles(app)) if (context.model.dirty) await context.save();
+}
+
+async function copyOfWork(app) {
+  await saveAll(app);
   const python = (loaded ??= await startPython());
   const top = python.runPython("tempfile.mkdtemp()");
   async function copy(path) {
