@@ -40,6 +40,7 @@ await app.restored;
 new ResizeObserver(() => app.shell.fit()).observe(bar);
 const makeRoom = () => innerWidth < 760 && app.shell.collapseLeft();
 makeRoom();
+if (app.shell.isSideTabBarVisible("right")) app.shell.toggleSideTabBarVisibility("right");
 app.shell.currentChanged.connect(makeRoom);
 document.addEventListener("visibilitychange", () => saveAll(app)); // A tablet may drop the page.
 if (!navigator.serviceWorker) words.append(NO_DRIVE);
