@@ -227,14 +227,16 @@ _DEEP: Any = reduce(lambda inner, _: (inner,), range(30), cast(object, int))
 def _with_steps(other: TraceFunction | None) -> TraceFunction:
     """A trace function that takes our steps, and passes all on to the one that was there."""
 
+    skipped: set[str] = set()  # Most calls go to these files, which hold no loop without end.
+
     def on_call(frame: FrameType, event: str, value: object) -> TraceFunction | None:
-        if (layer := origin(frame.f_code.co_filename)) == "model" and not other:
-            return None  # Most calls are these, and no loop without end lies within the model.
-        theirs = None
+        if frame.f_code.co_filename in skipped:
+            return None
+        layer, theirs = origin(frame.f_code.co_filename), None
         students = layer == "student"
         try:
-            if layer in watched:
-                tell(frame, layer)
+            if (layer == "model" or (layer in watched and tell(frame, layer))) and not other:
+                skipped.add(frame.f_code.co_filename)
             if students:
                 isinstance(0, _DEEP)  # Meets a RecursionError while there is room to handle it.
             if monotonic() >= _thread.next_look:

@@ -11,12 +11,15 @@ from types import CodeType, FrameType
 
 from klondike_edu.student_code.origins import origin
 
-watched: dict[str, dict[int, Callable[[CodeType], None]]] = {}  # By layer, and then by thread.
+watched: dict[str, dict[int, Callable[[CodeType], bool]]] = {}  # By layer, and then by thread.
 
 
 @contextmanager
-def watching(layer: str, on_entry: Callable[[CodeType], None]) -> Iterator[None]:
-    """Call `on_entry`, which may raise, whenever code outside the layer calls code inside it."""
+def watching(layer: str, on_entry: Callable[[CodeType], bool]) -> Iterator[None]:
+    """Call `on_entry`, which may raise, whenever code outside the layer calls code inside it.
+
+    It returns True if it need not hear of that file again.
+    """
     threads = watched.setdefault(layer, {})
     threads[threading.get_ident()] = on_entry
     if monitoring := getattr(sys, "monitoring", None):
@@ -29,7 +32,7 @@ def watching(layer: str, on_entry: Callable[[CodeType], None]) -> Iterator[None]
             watched.pop(layer, None)
 
 
-def tell(frame: FrameType, layer: str) -> None:
+def tell(frame: FrameType, layer: str) -> bool:
     is_entry = frame.f_back is None or origin(frame.f_back.f_code.co_filename) != layer
-    if is_entry and (on_entry := watched.get(layer, {}).get(threading.get_ident())):
-        on_entry(frame.f_code)
+    on_entry = watched.get(layer, {}).get(threading.get_ident())
+    return bool(is_entry and on_entry and on_entry(frame.f_code))

@@ -24,12 +24,13 @@ def unaided(trial: Trial, may_use: Sequence[Any] | None) -> Iterator[None]:
     allowed = {inspect.getfile(thing) for thing in may_use}
     called: list[str] = []
 
-    def on_entry(code: CodeType) -> None:
+    def on_entry(code: CodeType) -> bool:
         if code.co_filename in allowed or Path(code.co_filename).name in _HARMLESS_FILES:
-            allowed.add(code.co_filename)
-        elif (name := code.co_qualname.partition(".")[0]) not in _HARMLESS_NAMES:
+            return True
+        if (name := code.co_qualname.partition(".")[0]) not in _HARMLESS_NAMES:
             called.append(name)
             refuse()
+        return False
 
     def refuse() -> None:
         trial.fail(

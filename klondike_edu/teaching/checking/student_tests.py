@@ -91,7 +91,7 @@ def _twin(cls: type, real: type, names: set[str]) -> type:
 
     members = {name: inspect.getattr_static(cls, name) for name in names}
     methods = {n: handing_on(m) for n, m in members.items() if inspect.isfunction(m)}
-    base = cls if cls is not real else type(real.__name__, (real,), {})
+    base = cls if cls is not real else type(real.__name__, (real,), methods)
     return type(real.__name__, (base,), {"__module__": real.__module__, **methods})
 
 

@@ -230,6 +230,7 @@ def golf_pile(trial: Trial) -> None:
         for step in (4, -4, 5, -2, 9):  # A new deck has four cards of each rank.
             yield from offers(cards, DECK[(DECK.index(cards[-1]) + step) % 52])
         if cards[1:]:
+            yield from offers(cards, cards[-2])  # Nothing says that a card comes only once.
             yield Call("pile.take()", cards[-1], "`take` returns the top card.", then=cards[:-1])
         else:
             yield Call("pile.take()", ValueError, "The pile must never be empty.")

@@ -83,8 +83,9 @@ def gives_every_run(trial: Trial) -> None:
         r"__init__|super|pile\.(cards|name|face)": "`CardPile.__init__` is what gives a pile its "
         "name and its cards. Does it ever run? It needs `name`, `cards` and `face_down`, and "
         "knows nothing of `limit`.",
-        "over the limit|short of": "A run of three cards makes the pile three cards taller, not "
-        "one.",
+        "with a run": "A run of three cards makes the pile three cards taller, not one.",
+        "limit|shared": "Keep `limit` in `self`, just as it is given. The pile may hold exactly "
+        "that many cards, and `len(self)` counts them all.",
         "return|although": "`super().refusal(cards)` gives an answer. What happens to that answer?",
     },
 )
@@ -98,6 +99,7 @@ def capped_pile(trial: Trial) -> None:
                 f"should {'refuse' if too_many else 'take'} them."
             )
             mistake = "goes over the limit" if too_many else "stops short of the limit"
+            mistake += " with a run" * (held < limit and too_many and offered > 1)
             yield Call("pile.refusal(run)", Refuses(too_many), why, mistake=mistake, run=run)
         why, mistake = "The usual rules still hold.", "takes it although it doesn't fit"
         yield Call('pile.refusal(parse_cards("AD"))', Refuses(True), why, mistake=mistake)
@@ -120,7 +122,7 @@ def capped_pile(trial: Trial) -> None:
         options = ", face_down=1" * (held > 2) + f", limit={limit}" * (limit != 8)
         code = f'pile = CappedPile("table1", cards{options})'
         starts.append(Call(code, then=(limit, held), cards=STAIRS[:held]))
-    starts.append(Call('pile = CappedPile("table1", "KS QH", 1, 4)', then=(4, 2)))
+    starts.append(Call('pile = CappedPile("table1", "KS QH", 1, limit=4)', then=(4, 2)))
     check_calls(trial, starts, calls, walks=9, length=8)
 
     def rule(pile: list[Card], run: list[Card]) -> str | None:
@@ -177,6 +179,7 @@ def movable_cards(trial: Trial) -> None:
         'TablePile("table1", "2C 9H 8S", face_down=1)',
         'DiscardPile("discard", "7D"), TablePile("table1", "KS QH")',
         'TablePile("table2", "3C 9H 2S"), TablePile("table1", "KS", 1), DiscardPile("discard")',
+        'TablePile("table7", "AC"), TablePile("table1", "KS"), DiscardPile("discard", "2H")',
     ):
         trial.case(f"piles = [{piles}]")
         expect(trial["piles"], same, "changes the result")

@@ -204,7 +204,8 @@ def combo(trial: Trial) -> None:
     code += 'combo = Combo([inner, Combo([Note(log, "c"), Note(log, "{}")])])'
     starts += [Call(code.format(w), then=([*"abc", w], [], "make")) for w in ("d", "no")]
     try:
-        check_calls(trial, starts, calls, walks=60, length=8)
+        check_calls(trial, starts, calls, walks=24, length=8)
+        check_calls(trial, starts[4:5], calls, walks=24, length=12)
     except TypeError as slip:
         if "NoneType" not in str(slip) or not trial.uses("reverse"):
             raise

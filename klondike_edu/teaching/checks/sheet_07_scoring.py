@@ -38,6 +38,7 @@ MOVES = [
     ("goes to a suit pile", "table1: [4C] AD", "AD diamonds", "auto_flip=False, "),
     ("only goes to a table pile", "table4: KS", "KS table7", ""),
     ("is a draw", "deck: AC", "draw", "draw=3, "),
+    ("leaves a suit pile", "spades: AS 2S\ntable1: 3D", "2S table1", ""),
 ]
 # One game: what each move does, and the move.
 POSITION = "deck: 9C\ntable1: [AC 3D] AH\ntable2: [2S AS] 2C\ntable3: [KD] 2D\ndiscard: AD"
@@ -101,8 +102,9 @@ def _check_points(trial: Trial, worth: dict[str, int]) -> None:
         trial.expect("game.position()", twin.position(), why, mistake="changes the game")
 
     def calls(made: int) -> Iterator[Call]:
-        why = "The score is the total for the moves that are made and not undone."
-        yield Call("game.score", sum(worth.get(kind, 0) for kind, _ in LINE[:made]), why)
+        points = [worth.get(kind, 0) for kind, _ in LINE[:made]]
+        why = f"The moves so far are worth {points}. The score is their total, and nothing else."
+        yield Call("game.score", sum(points), why, mistake="wrong total")
         if made < len(LINE):
             yield from [Call(f'game.move("{LINE[made][1]}")', then=made + 1)] * 5
         if made:
@@ -153,7 +155,8 @@ def thrifty_scoring(trial: Trial) -> None:
     base=Scoring,
     methods=["points"],
     hints={
-        "leaves": "Go through the three rules one at a time. Does the code have a line for each?",
+        "leaves|goes to a suit pile$": "Go through the three rules one at a time. Does the code "
+        "have a line for each?",
         "turns up": "Of an `if` and its `elif`, only one runs. Can one move deserve both?",
         "total|game.score": "The game already keeps a total, also after an undo. What can "
         "you delete?",

@@ -109,8 +109,8 @@ def best_score(trial: Trial) -> None:
     hints={
         "callback": "`on_click(toggle(button))` calls `toggle` at once. What should `on_click` be "
         "given?",
-        "description|observer": "Let `toggle` change only the game. Set the description in a "
-        "function `refresh(game)`.",
+        "description|observer|wrong click": "Let `toggle` change only the game. Set the "
+        "description in a function `refresh(game)`.",
         "from the start|whoever": "Subscribe `refresh` to the game, and call it once yourself "
         "before you return the button.",
     },
@@ -238,6 +238,11 @@ def move_picker(trial: Trial) -> None:
     why = "`box` must hold the menu and the button."
     trial.require(menu in box.children and button in box.children, why)
 
+    trial.case("game = Game.from_position(position)", position="deck: 9C 9D\ntable1: AH")
+    trial.run('picker = MovePicker(game)\npicker.menu.value = "draw"\ngame.move("draw")')
+    _expect_picker(trial, "The game has changed, although its legal moves are the same.")
+    trial.case('game = Game.from_position("table1: [AH] 2H")\npicker = MovePicker(game)')
+    _expect_picker(trial, "This game has no legal move.")
     trial.case('game = Game.from_position("table1: AH")\ngame.pause()')
     trial.run("picker, other = MovePicker(game), MovePicker(Game(deal=2))")
     _expect_picker(trial, "The picker must be right from the start.")

@@ -247,7 +247,7 @@ def counts_alone(trial: Trial) -> None:
 MATCH = [3004, 3005, 3013, 3319, 3083, 3166, 3405, 3434, 3174, 3753, 3007, 3014, 3391, 3024, 3085]
 MATCH += [3619, 3060, 3224, 3400, 3073, 3323, 3462, 3076, 3341, 3545, 3285, 3365, 3055, 3309, 3392]
 GREEDY_WINS = 3
-HOPELESS = 12  # No player wins it, so it shows whether a player gives up.
+HOPELESS = 61  # No player wins it, so it shows whether a player gives up.
 
 
 @exercise(

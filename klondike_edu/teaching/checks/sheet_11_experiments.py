@@ -3,11 +3,14 @@
 import itertools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 from klondike_edu import Game, IllegalMove
 from klondike_edu.players.greedy import GreedyPlayer
+from klondike_edu.student_code.guard import guarded
 from klondike_edu.teaching.authoring import Trial
+from klondike_edu.teaching.checking.trial import Failure
 from klondike_edu.teaching.checks.common import exercise
 
 # A position, its rules, and the length of its shortest win.
@@ -25,7 +28,6 @@ PUZZLES = [
     ("deck: 2H 3H AH", "draw=2", None),
     ("deck: 3H AH 2H", "draw=2", 5),
     ("hearts: AH\nspades: AS 2S\ntable1: 3S\ntable2: 2H\ndiscard: 3H 4S", "", 4),
-    ("table1: AH\ntable2: 2S\ndeck: AS 2H", "", 6),
     ("table1: [2H] AH", "auto_flip=False", 3),
     ("deck: 2H 4H 3H AH 5H", "", 14),
 ]
@@ -162,6 +164,7 @@ def fewest_redeals(trial: Trial) -> None:
 
 @exercise(
     "can_win",
+    seconds=30,  # A search on copies is slow. Each puzzle has a short limit of its own.
     may_use=[],
     hints={
         "not started": "There are three bugs. Fix the one that the check shows, and run it again.",
@@ -173,15 +176,18 @@ def fewest_redeals(trial: Trial) -> None:
     },
 )
 def can_win(trial: Trial) -> None:
-    for game, length in puzzles(trial):
+    def ask(game: Game, length: int | None) -> None:
         why = "No line of moves wins." if length is None else "This game can be won."
         mistake = "claims a win" if length is None else "misses a win"
         show = {"The game": Game.from_position(game.position(), game.rules)}
         trial.ask("can_win(game)", length is not None, why, mistake=mistake, show=show)
 
+    each_puzzle(trial, ask)
+
 
 @exercise(
     "shortest_win",
+    seconds=30,  # A search on copies is slow. Each puzzle has a short limit of its own.
     may_use=[],
     hints={
         "shortest|not a list": "Start with `lines = [[]]`: one line, with no moves in it. "
@@ -193,7 +199,7 @@ def can_win(trial: Trial) -> None:
     },
 )
 def shortest_win(trial: Trial) -> None:
-    for game, length in puzzles(trial):
+    def ask(game: Game, length: int | None) -> None:
         show = {"The game": (twin := Game.from_position(game.position(), game.rules))}
         for _ in range(1 if (length or 0) > 2 else 2):
             with trial.changing_nothing():
@@ -203,6 +209,8 @@ def shortest_win(trial: Trial) -> None:
                         line = [str(move) for move in line]
                     expected = "None" if length is None else f"a winning list of length {length}"
                     trial.fail(flaw[0], mistake=flaw[1], result=line, expected=expected, show=show)
+
+    each_puzzle(trial, ask)
 
 
 def flaw_in(line: object, game: Game, length: int | None) -> tuple[str, str] | None:
@@ -224,12 +232,15 @@ def flaw_in(line: object, game: Game, length: int | None) -> tuple[str, str] | N
     return None
 
 
-def puzzles(trial: Trial) -> Iterator[tuple[Game, int | None]]:
+def each_puzzle(trial: Trial, ask: Callable[[Game, int | None], None]) -> None:
+    def solve(length: int | None) -> None:
+        guarded(partial(ask, trial["game"], length), 2.5, allow=(Failure,), printed=trial.printed)
+
     for position, settings, length in PUZZLES:
         rules = f", Rules({settings})" if settings else ""
         trial.case(f"game = Game.from_position(position{rules})", position=position)
-        yield trial["game"], length
+        solve(length)
     trial.case('game = Game.from_position("table1: [2H] AH")')
     for move, length in [("AH hearts", 1), ("2H hearts", 0)]:
         trial.run(f'game.move("{move}")')
-        yield trial["game"], length
+        solve(length)

@@ -139,8 +139,8 @@ def my_suit_pile(trial: Trial) -> None:
         for size in range(14):
             runs: list[Run] = [(card,) for card in CARDS]
             for card in own[size : size + 1]:
-                runs += [(card, CARDS[size]), (CARDS[size], card), (card, *own[size + 1 :][:1])]
-            offer_runs(trial, rule, suit.value, own[:size], 0, runs)
+                runs += [(card, CARDS[size]), (CARDS[size], card), own[size : size + 2], own[size:]]
+            offer_runs(trial, rule, suit.value, own[:size], 0, list(map(tuple, runs)))
         _offers_its_top_card(trial, suit.value, own)
     _replay(trial, "suit_pile")
 
@@ -219,7 +219,7 @@ def my_deck_pile(trial: Trial) -> None:
     base=CardPile,
     hints={
         "docstring": "Say your rule in one sentence, and put it in the docstring.",
-        "new rule|takes": "Override only what differs. Deal with your new case, and leave the "
+        "new rule|takes|run": "Override only what differs. Deal with your new case, and leave the "
         "rest to `super()`.",
         "None": "Remember the empty pile, where `self.top` is `None`.",
     },

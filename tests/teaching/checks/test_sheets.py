@@ -10,6 +10,7 @@ import subprocess
 import sys
 import textwrap
 from functools import cache, partial
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ from klondike_edu.teaching.checking.judge import judge
 from klondike_edu.teaching.publishing.make_sheet import stamped
 from klondike_edu.teaching.publishing.sheet_text import sheet_text
 from klondike_edu.teaching.runner.cells import Cell, defined_names, read_cells
+from klondike_edu.teaching.runner.run import run_work
 from tests.teaching.module_cells import run_magic
 
 EXERCISES = Path(__file__).parents[3] / "exercises"
@@ -29,6 +31,11 @@ SHEETS = sorted(path.stem for path in (EXERCISES / "solutions").glob("*.ipynb"))
 
 def solution(sheet):
     return EXERCISES / "solutions" / f"{sheet}.ipynb"
+
+
+@cache
+def solution_cells(sheet):
+    return tuple(read_cells(solution(sheet)))
 
 
 def names(sheet):
@@ -70,7 +77,7 @@ def verdict(sheet, name, cells, seconds=30):
 
 def with_answer(sheet, name, answer):
     """The solution with other code after it, or with an (old, new) change to the answer's cell."""
-    cells = read_cells(solution(sheet))
+    cells = list(solution_cells(sheet))
     if isinstance(answer, str):
         return [*cells, Cell("the answer", textwrap.dedent(answer))]
     old, new = answer
@@ -139,6 +146,24 @@ def test_a_wrong_answer_fails_for_the_stated_reason(sheet, name, answer):
 def test_a_right_answer_passes_however_it_is_written(sheet, name, answer):
     report = verdict(sheet, name, with_answer(sheet, name, answer))
     assert report.passed, report.text
+
+
+ONCE_MISJUDGED = (Path(__file__).parent / "answers" / "once_misjudged.jsonl").read_text("utf-8")
+
+
+@pytest.mark.parametrize("row", map(json.loads, ONCE_MISJUDGED.splitlines()), ids=itemgetter("why"))
+def test_a_model_written_answer_at_a_checks_edge_gets_its_label(row):
+    cells = [Cell("the answer", f"from klondike_edu import *\n{row['code']}")]
+    report = verdict(row["sheet"], row["exercise"], cells)
+    assert report.passed == row["right"], report.text
+
+
+def test_a_wrapped_player_fails_when_it_is_graded_too():
+    code = """from klondike_edu import *
+class ChampionPlayer(Player):
+    choose = getattr(globals()["Smart" + "Player"](), "choose")"""
+    marks = run_work([Cell("cell 1", code)], EXERCISES / "10_players.ipynb")
+    assert marks.reports["ChampionPlayer"].mistake == "uses SmartPlayer"
 
 
 # An IPython shell runs cells just as a kernel does, without the wait for one to start.

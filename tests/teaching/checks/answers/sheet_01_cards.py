@@ -1,5 +1,13 @@
 WRONG = {
     "WinRecord": [
+        ("wrong type", ("return self.played - self.won", "return float(self.played - self.won)")),
+        (
+            "a question changes something",
+            (
+                "return self.played - self.won",
+                "self.played -= self.won\n        return self.played",
+            ),
+        ),
         ("Is `=` missing?", ("self.won += 1", "self.won + 1")),
         ("Remove it, or give it a default", ("__init__(self)", "__init__(self, played)")),
         ("record = WinRecord()\n    record.won", ("self.won", "self.wins")),
@@ -29,6 +37,8 @@ WRONG = {
         ),
     ],
     "TurnableCard": [
+        ("wrong card.label", ("self.label = label", "self.label = label.upper()")),
+        ("wrong type", ("not self.face_up", "1 - self.face_up")),
         (
             "has to keep `face_up`",
             ("self.face_up = False", "face_up = False\n    def flip(): return 1"),
@@ -41,6 +51,10 @@ WRONG = {
         ("only with two objects", ("self.label = label", "TurnableCard.label = label")),
     ],
     "next_in_suit": [
+        (
+            "wrong next_in_suit(card)",
+            ("Card(Rank(card.rank + 1), card.suit)", "str(Card(Rank(card.rank + 1), card.suit))"),
+        ),
         ("no such rank", ("Rank.KING", '"KING"')),
         ("`Rank.KING`", ("Rank.KING", "Rank.King")),
         ("class for instance", ("card.suit", "Card.suit")),
@@ -54,6 +68,8 @@ WRONG = {
         ("True for None", ("return None", "return False")),
     ],
     "Advice": [
+        ("wrong repr(advice)", ("frozen=True", "frozen=True, repr=False")),
+        ("wrong str(advice)", ("{self.card}", "{self.card.code}")),
         ("not frozen", ("(frozen=True)", "")),
         ("not a dataclass", ("@dataclass(frozen=True)", "")),
         ("wrong attributes", ("card: Card\n    pile: str", "pile: str\n    card: Card")),
@@ -67,6 +83,17 @@ WRONG = {
         ),
     ],
     "MyCard": [
+        (
+            "wrong card == (9, Suit.HEARTS)",
+            (
+                "@dataclass(frozen=True)\nclass MyCard:",
+                "from typing import NamedTuple\nclass MyCard(NamedTuple):",
+            ),
+        ),
+        (
+            "wrong len({card, MyCard(9, Suit.HEARTS)})",
+            ("    def color", "    def __hash__(self): return id(self)\n    def color"),
+        ),
         ("You wrote `colour`", ("color(", "colour(")),
         ("None for False", ("!= top.color()", "!= top.color() or None")),
         ("is red", ("Suit.HEARTS, Suit.DIAMONDS", "Suit.HEARTS")),
@@ -85,6 +112,14 @@ WRONG = {
 
 RIGHT = {
     "WinRecord": [
+        (
+            "return self.played - self.won",
+            "self.losses = self.played - self.won\n        return self.losses",
+        ),
+        (
+            "def lost(self):\n        ### BEGIN SOLUTION\n        return self.played - self.won",
+            "def lost(s):\n        return s.played - s.won",
+        ),
         """
         class WinRecord:
             played = won = losses = 0
@@ -96,7 +131,7 @@ RIGHT = {
                 self.played = self.won + self.losses
             def lost(self):
                 return self.losses
-        """
+        """,
     ],
     "TurnableCard": [
         """
@@ -121,6 +156,7 @@ RIGHT = {
         """
     ],
     "Advice": [
+        ("frozen=True", "frozen=True, order=True"),
         """
         import dataclasses
 
@@ -130,9 +166,27 @@ RIGHT = {
             pile: "str"
             def __str__(self):
                 return "Move " + str(self.card) + " to " + self.pile + "."
-        """
+        """,
     ],
     "MyCard": [
+        """
+            class MyCard:
+                def __init__(self, rank, suit):
+                    vars(self).update(rank=rank, suit=suit)
+                def __setattr__(self, name, value):
+                    raise TypeError("A card never changes.")
+                def color(self):
+                    return "black" if self.suit in ("clubs", "spades") else "red"
+                def fits_on(self, top):
+                    return (top.rank - self.rank, top.color() == self.color()) == (1, False)
+                def __str__(self):
+                    names = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
+                    return f"{names.get(self.rank, self.rank)} of {self.suit}"
+                def __eq__(self, other):
+                    return type(other) is MyCard and vars(self) == vars(other)
+                def __hash__(self):
+                    return self.rank
+            """,
         """
         class MyCard:
             def __init__(self, rank, suit):
@@ -150,6 +204,6 @@ RIGHT = {
                 return self._key == other._key if isinstance(other, MyCard) else NotImplemented
             def __hash__(self):
                 return hash(self._key)
-        """
+        """,
     ],
 }

@@ -4,6 +4,11 @@ DEAL = "[self.cards.pop() for _ in range(count)]"
 
 WRONG = {
     "cut_cards": [
+        ("wrong type", ("cards[cut:] + cards[:cut]", "tuple(cards[cut:] + cards[:cut])")),
+        (
+            "wrong cut_cards(cards, count)",
+            ("cards[:cut]", "[card for card in cards if card not in cards[cut:]]"),
+        ),
         ("The top of the list is its end", ("len(cards) - count", "count")),
         ("in order", ("cards[cut:] +", "cards[cut:][::-1] +")),
         ("alias for copy", (CUT, f"{CUT} if count else cards")),
@@ -11,6 +16,8 @@ WRONG = {
         ("missing return", (CUT, "cards = cards[cut:] + cards[:cut]")),
     ],
     "deal_hands": [
+        ("wrong number of hands", ("return hands", "return [hand for hand in hands if hand]")),
+        ("wrong type", ("return hands", "return [tuple(hand) for hand in hands]")),
         ("number for range", ("range(players)", "players")),
         ("one list for all", ("[[] for _ in range(players)]", "[[]] * players")),
         ("one list for all", ("[[] for _ in range(players)]", "list([[]] * players)")),
@@ -19,6 +26,11 @@ WRONG = {
         ("one hand for each player", ("[[] for _ in range(players)]", "[[], []]")),
     ],
     "Hand": [
+        (
+            "wrong hand.cards",
+            ("self.cards.append(card)", "self.cards += [card] * (card not in self.cards)"),
+        ),
+        ("wrong spare.cards", ("return Hand(self.cards)", "import copy; return copy.copy(self)")),
         ("`tuple`, not `list`", ("list(cards)", "cards")),
         ("makes an empty hand", ("list(cards)", "[cards]")),
         (
@@ -33,6 +45,20 @@ WRONG = {
         ("then those added", ("append(card)", "insert(0, card)")),
     ],
     "MyDeck": [
+        (
+            "wrong type",
+            (
+                "return [self.cards.pop() for _ in range(count)]",
+                "return tuple(self.cards.pop() for _ in range(count))",
+            ),
+        ),
+        (
+            "hardly shuffled",
+            (
+                "random.Random(seed).shuffle(self.cards)",
+                "self.cards[:52] = random.Random(seed).sample(self.cards[:52], len(self.cards[:52]))",
+            ),
+        ),
         ("needs a parameter, after `self`", ("deal(self, count)", "deal(self)")),
         ("You wrote `len`", ("__len__", "len")),
         (
@@ -67,6 +93,11 @@ WRONG = {
         ),
     ],
     "Shoe": [
+        (
+            "joins unlike things",
+            ("[card for deck in self.decks for card in deck]", "sum(self.decks, [])"),
+        ),
+        ("wrong len(shoe)", ("list(decks)", "[deck for deck in decks if len(deck)]")),
         ("no end to a loop", ("[index]", "[index % len(self)]")),
         ("method not called", ("len(self.all_cards())", "len(self.all_cards)")),
         ("copies the cards", ("list(decks)", "[list(deck) for deck in decks]")),
@@ -91,13 +122,14 @@ WRONG = {
 
 RIGHT = {
     "cut_cards": [
+        ("cards[cut:] + cards[:cut]", "cards[-count:] + cards[:-count]"),
         """
         def cut_cards(cards, n):
             result = cards.copy()
             for _ in range(n):
                 result.insert(0, result.pop())
             return result
-        """
+        """,
     ],
     "deal_hands": [
         """
@@ -106,6 +138,7 @@ RIGHT = {
         """
     ],
     "Hand": [
+        ("return Hand(self.cards)", "import copy; return copy.deepcopy(self)"),
         """
         class Hand:
             def __init__(self, cards=None):
@@ -122,6 +155,10 @@ RIGHT = {
         ("cards=()", "cards=[]"),
     ],
     "MyDeck": [
+        (
+            "random.Random(seed).shuffle(self.cards)",
+            "dice = random.Random(seed); self.cards.sort(key=lambda card: dice.random())",
+        ),
         """
         class MyDeck:
             def __init__(self, jokers=0):
@@ -138,7 +175,7 @@ RIGHT = {
                 keep = len(self) - n
                 self._left, dealt = self._left[:keep], self._left[keep:]
                 return dealt[::-1]
-        """
+        """,
     ],
     "Shoe": [
         """

@@ -1,5 +1,10 @@
 WRONG = {
     "is_run": [
+        ("wrong type", ("return True", "return 1")),
+        (
+            "wrong is_run(cards)",
+            ("card.rank != under.rank - 1", "(under.rank - card.rank) % 13 != 1"),
+        ),
         ("None for True", ("    return True", "        return True")),
         ("index past the end", ("range(1, len(cards))", "range(1, len(cards) + 1)")),
         ("same colour", ("card.color == under.color", "card.suit == under.suit")),
@@ -12,6 +17,7 @@ WRONG = {
         ("changes its argument", ("return True", "cards.clear()\n    return True")),
     ],
     "RedealCounter": [
+        ("wrong counter.left", ("self._limit = limit", "self._limit = limit or 3")),
         ("not a property", ("@property\n    def left", "def left")),
         ("public attribute", ("self._limit", "self.limit")),
         ("must refuse", ("self.left == 0", "self.left < 0")),
@@ -37,6 +43,8 @@ WRONG = {
         ),
     ],
     "SafePile": [
+        ("wrong SafePile(cards)", ("set(together)", "set(map(id, together))")),
+        ("refuses a good call", ("set(together)", "{(card.rank, card.suit) for card in together}")),
         ("joins unlike things", ("self._cards + list", "self.cards + list")),
         ("leaks its list", ("tuple(self._cards)", "self._cards")),
         (
@@ -55,6 +63,11 @@ WRONG = {
         ("on top, in order", ("self._cards + list(cards)", "list(cards) + self._cards")),
     ],
     "FreeCell": [
+        (
+            "wrong cell.refusal(card)",
+            ("if self._card is not None:", "if self._card not in (None, card):"),
+        ),
+        ("a question changes something", ("        return None", "        self._card = card")),
         ("raise for return", ('return f"There is no room', "raise ValueError  # ")),
         ("wrong kind of error", ("ValueError(reason)", "Exception(reason)")),
         ("raises a string", ('ValueError("The cell is empty.")', '"The cell is empty."')),
@@ -67,6 +80,11 @@ WRONG = {
         ("not a property", ("@property", "")),
     ],
     "GolfPile": [
+        ("ValueError", ("if len(self._cards) == 1", "if self.top == self._cards[0]")),
+        (
+            "wrong list(pile.cards)",
+            ("return self._cards.pop()", "card = self.top; self._cards.remove(card); return card"),
+        ),
         ("a card for cards", ("[first]", "list(first)")),
         ("is exactly one rank", ("abs(card.rank - self.top.rank)", "card.rank - self.top.rank")),
         ("is not exactly one rank", ("!= 1", "> 1")),
@@ -88,6 +106,7 @@ RIGHT = {
         """
     ],
     "RedealCounter": [
+        ("    def __init__", '    __slots__ = ("_limit", "_used")\n    def __init__'),
         """
         class RedealCounter:
             def __init__(self, most):
@@ -98,7 +117,7 @@ RIGHT = {
                 if not self.__left:
                     raise ValueError
                 self.__left -= 1
-        """
+        """,
     ],
     "SafePile": [
         ("tuple(self._cards)", "list(self._cards)"),

@@ -1,5 +1,13 @@
 WRONG = {
     "SameColorPile": [
+        (
+            "refusal changes the pile",
+            ("card, top = cards[0], self.top", "self.turn_down(); card, top = cards[0], self.top"),
+        ),
+        (
+            "prints",
+            ("card, top = cards[0], self.top", "card, top = cards[0], self.top; print(card)"),
+        ),
         ("they differ in colour", ("card.color != top.color", "False")),
         ("refuses a good card", ("card.color != top.color", "card.suit != top.suit")),
         ("not exactly one rank lower", ("card.rank != top.rank - 1", "card.rank >= top.rank")),
@@ -25,6 +33,8 @@ WRONG = {
         ("not started", "class OtherSuitPile(TablePile):\n    pass"),
     ],
     "CappedPile": [
+        ("goes over the limit with a run", ("len(self) +", "len(self.face_up) +")),
+        ("wrong parameters", ("cards=(), face_down=0, limit=8", "cards=(), limit=8, face_down=0")),
         ("Leave out `self`", ("__init__(name,", "__init__(self, name,")),
         ("super without brackets", ("super().__init__", "super.__init__")),
         ("super without brackets", ("super().refusal", "super.refusal")),
@@ -58,6 +68,13 @@ WRONG = {
         ),
     ],
     "SpiderPile": [
+        (
+            "not a list of runs",
+            (
+                "return [run for run in super().runs() if self.is_in_order(run)]",
+                "return (run for run in super().runs() if self.is_in_order(run))",
+            ),
+        ),
         ("offers a bad run", ("over.suit != under.suit", "over.color != under.color")),
         ("offers a bad run", (" or over.rank != under.rank - 1", "")),
         ("offers a bad run", ("range(len(run) - 1)", "range(min(len(run) - 1, 1))")),
@@ -68,13 +85,14 @@ WRONG = {
 
 RIGHT = {
     "SameColorPile": [
+        ("card, top = cards[0], self.top", "self.card = card = cards[0]; top = self.top"),
         """
         class SameColorPile(TablePile):
             def refusal(self, run):
                 if not self or (run[0].color, run[0].rank + 1) == (self.top.color, self.top.rank):
                     return
                 return "No."
-        """
+        """,
     ],
     "OtherSuitPile": [
         """

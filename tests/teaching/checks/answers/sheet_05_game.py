@@ -1,5 +1,10 @@
 WRONG = {
     "first_legal": [
+        ("wrong first_legal(game, moves)", ("return move", "return str(game.history[-1])")),
+        (
+            "prints",
+            ("except IllegalMove:", "except IllegalMove as error:\n            print(error)"),
+        ),
         ("catches too much", ("except IllegalMove", "except Exception")),
         ("catches too much", ("except IllegalMove", "except ValueError")),
         ("go on to the next move", ("continue", "return None")),
@@ -9,6 +14,11 @@ WRONG = {
         ("True for None", ("    return None", "    return False")),
     ],
     "homes_for": [
+        ("a card for cards", ("pile.can_take([card])", "pile.refusal(card) is None")),
+        (
+            "wrong homes_for(game, card)",
+            ("game.suit_piles + game.table_piles", "game.table_piles + game.suit_piles"),
+        ),
         ("every pile", ("game.suit_piles + game.table_piles", "game.table_piles")),
         ("every pile", ("names.append(pile.name)", "return [pile.name]")),
         ("every pile", ("pile.can_take([card])", "pile.refusal([card])")),
@@ -22,6 +32,7 @@ WRONG = {
         ),
     ],
     "MoveLimit": [
+        ("AttributeError", ("self.game.move(move)", "self.game.move(move.strip())")),
         (
             "changes, then checks",
             (
@@ -40,6 +51,17 @@ WRONG = {
         ("a message", ('"You have no moves left."', "")),
     ],
     "MiniKlondike": [
+        (
+            "wrong game.won",
+            ("return sum(sizes) == 0", "return sum(sizes) == 0 and any(self.piles.values())"),
+        ),
+        (
+            'wrong game.piles["hearts"].cards',
+            (
+                "        target.add(source.take(1))",
+                '        target.add(source.take(len(source) if source_name[0] == "t" else 1))',
+            ),
+        ),
         ("turns the discards over", ("deck.refill(", "deck.add(")),
         ("illegal move allowed", ("run not in source.runs()", "not run")),
         (
@@ -85,6 +107,10 @@ RIGHT = {
         """,
     ],
     "MoveLimit": [
+        (
+            "self.game.move(move)",
+            "try: result = self.game.move(move)\n        except IllegalMove: raise",
+        ),
         """
         class MoveLimit:
             def __init__(self, game, limit):
@@ -98,7 +124,7 @@ RIGHT = {
                 if not self.moves_left:
                     raise OutOfMoves("That was the last one.")
                 return self._game.move(text)
-        """
+        """,
     ],
     "MiniKlondike": [
         """

@@ -1,5 +1,7 @@
 WRONG = {
     "rewind": [
+        ("wrong type", ("return undone", "return tuple(undone)")),
+        ("wrong rewind(game, 0)", ("len(undone) < count", "len(undone) < (count or 1)")),
         (
             "undoes too far",
             """
@@ -20,6 +22,13 @@ WRONG = {
         ),
     ],
     "RedealCommand": [
+        (
+            "AssertionError",
+            (
+                "        self.deck.refill(",
+                "        assert self.discard.cards\n        self.deck.refill(",
+            ),
+        ),
         *(
             (
                 "needs a snapshot",
@@ -58,6 +67,17 @@ WRONG = {
         ),
     ],
     "RedoHistory": [
+        (
+            "changes, then checks",
+            (
+                "command.do()\n        self._done.append(command)",
+                "self._done.append(command)\n        command.do()",
+            ),
+        ),
+        (
+            "wrong len(log)",
+            ("self._done = []", "import collections; self._done = collections.deque(maxlen=100)"),
+        ),
         ("nothing to redo", ("self._undone.clear()", "")),
         ("undone most recently", ("self._undone.pop()", "self._undone.pop(0)")),
         ("done or redone", ("            self._done.append(command)", "")),
@@ -141,6 +161,7 @@ RIGHT = {
         """
     ],
     "Combo": [
+        ("except IllegalMove:", "except Exception:"),
         """
         class Combo:
             def __init__(self, parts):
@@ -158,6 +179,6 @@ RIGHT = {
             def undo(self):
                 while self.done:
                     self.done.pop().undo()
-        """
+        """,
     ],
 }

@@ -1,5 +1,7 @@
 WRONG = {
     "ThriftyScoring": [
+        ("wrong type", ("return 10", "return 10.0")),
+        ("wrong total", ("return -5", "return -5 * (game.redeals_used + 1)")),
         ("leaves a suit pile", ("return -10", "return 0")),
         ("is a draw", ("return -1\n", "return -game.rules.draw\n")),
         ("is a redeal", ("return -5", "return -1")),
@@ -14,6 +16,14 @@ WRONG = {
         ),
     ],
     "FairScoring": [
+        ("a move that leaves a suit pile", ("return points", "return max(points, -game.points)")),
+        (
+            "a move that goes to a suit pile",
+            (
+                "if turn.turned_up",
+                "if turn.turned_up or (turn.source in game.table_piles and not turn.source.cards)",
+            ),
+        ),
         (
             "score asks game.score",
             ("return points", "return points\n    def score(self, game): return game.score"),
@@ -34,6 +44,20 @@ WRONG = {
         ),
     ],
     "Countdown": [
+        (
+            "wrong timer.left",
+            (
+                "return max(self._end - self._now(), 0)",
+                "return round(max(self._end - self._now(), 0), 2)",
+            ),
+        ),
+        (
+            "a question changes something",
+            (
+                "return self.left == 0",
+                'self.over = vars(self).get("over") or self.left == 0\n        return self.over',
+            ),
+        ),
         ("now or now()", ("self._now = now", "self._now = now()")),
         ("now or now()", ("= now() + seconds", "= now + seconds")),
         ("worked out from", ("self._end = self._now() + self.left +", "self.left +=")),
@@ -49,6 +73,14 @@ WRONG = {
         ("@property", ("@property", "")),
     ],
     "MoveTax": [
+        (
+            "wrong with BonusScoring(4)",
+            (
+                "self.scoring.points(turn, game)",
+                '__import__("klondike_edu").StandardScoring().points(turn, game)',
+            ),
+        ),
+        ("TypeError", ("self.scoring = scoring", "self.scoring = type(scoring)()")),
         ("score asks game.score", ("self.scoring.score(game)", "game.score")),
         ("the tax so far", ("self.scoring.score(game)", "game.points")),
         ("the tax so far", (" * game.move_count", "")),
@@ -80,6 +112,7 @@ RIGHT = {
         """
     ],
     "Countdown": [
+        ("return self.left == 0", "return not self.left"),
         """
         class Countdown:
             def __init__(self, seconds, now):
@@ -95,7 +128,7 @@ RIGHT = {
 
             def add(self, seconds):
                 self.allowed, self.started = self.left + seconds, self.clock()
-        """
+        """,
     ],
     "MoveTax": [
         """

@@ -1,5 +1,6 @@
 WRONG = {
     "BestScore": [
+        ("wrong watcher.best", ("max(self.best, game.score)", "max(self.best, game.points)")),
         ("present score", ("self.best = game.score", "self.best = 0")),
         ("the highest it has been", ("max(self.best, game.score)", "game.score")),
         ("the highest it has been", ("game.subscribe(self.refresh)", "")),
@@ -16,6 +17,8 @@ WRONG = {
         ("missing return", ("return button", "")),
     ],
     "Tally": [
+        ("wrong tally.count", ("self.count += amount", "self.count = max(self.count + amount, 0)")),
+        ("wrong argument", ("observer(self)", 'observer(__import__("copy").copy(self))')),
         (
             "a method can't unsubscribe",
             (".remove(observer)", " = [one for one in self._observers if one is not observer]"),
@@ -30,6 +33,7 @@ WRONG = {
         ("shared list", ("    self._observers = []", "_observers = []")),
     ],
     "MovePicker": [
+        ("wrong picker.button.disabled", ("not moves", "game.paused or game.won")),
         ("as text", ("str(move)", "move")),
         (
             "whoever changes it",
@@ -56,6 +60,10 @@ RIGHT = {
         """
     ],
     "pause_button": [
+        (
+            "if game.paused:\n            game.resume()",
+            'if button.description == "Resume":\n            game.resume()',
+        ),
         """
         class Pauser(widgets.Button):
             def follow(self, game):
@@ -68,9 +76,13 @@ RIGHT = {
             game.subscribe(button.follow)
             button.on_click(lambda _: game.resume() if game.paused else game.pause())
             return button
-        """
+        """,
     ],
     "Tally": [
+        (
+            "self._observers.append(observer)",
+            "if observer not in self._observers: self._observers.append(observer)",
+        ),
         """
         class Tally:
             count, listeners = 0, ()
@@ -85,7 +97,7 @@ RIGHT = {
                 self.count += amount
                 for listener in self.listeners:
                     listener(self)
-        """
+        """,
     ],
     "MovePicker": [
         """

@@ -1,5 +1,12 @@
 WRONG = {
     "test_discard_pile": [
+        (
+            "misses a class that offers all its cards as one run",
+            (
+                'pile.runs() == [tuple(parse_cards("9H"))]',
+                "pile.runs()[-1][-1] == pile.top and len(pile.runs()) == 1",
+            ),
+        ),
         ("bottom card", ('"4C 9H"', '"9H"')),
         ("run of no cards", ("assert empty.runs() == []", "")),
         ("when it is empty", ('assert not empty.can_take(parse_cards("KS"))', "")),
@@ -8,11 +15,19 @@ WRONG = {
         ("needs a parameter", "def test_discard_pile():\n    assert TablePile"),
     ],
     "test_deck_pile": [
+        (
+            "misses a class that gives its top card in place of each card",
+            ('list(drawn) == parse_cards("5C 4C 3C")', "drawn[0].rank == 5"),
+        ),
         ("0 of 10", "def test_deck_pile(pile_class):\n    assert len(pile_class('deck')) == 0"),
         ("after a refill", ("pile.draw(3) == drawn", "len(pile) == 3")),
         ("too few", ('pile.draw(3)) == parse_cards("2C")', 'pile.draw(1)) == parse_cards("2C")')),
     ],
     "test_take": [
+        (
+            "misses a class that gives the right cards, but removes them ",
+            ('assert list(pile.take(1)) == parse_cards("KS")', "assert len(pile.take(1)) == 1"),
+        ),
         ("negative", ("[-1, 4]", "[4]")),
         ("one card too many", ("[-1, 4]", "[-1, 10]")),
         ("IndexError", ("ValueError", "Exception")),
@@ -27,6 +42,21 @@ WRONG = {
         ("asked for 0", ("assert pile.take(0) == ()", "")),
     ],
     "test_table_pile": [
+        (
+            "does not test behaviour",
+            """
+            def test_table_pile(pile_class):
+                assert pile_class.refusal is TablePile.refusal
+                assert pile_class.runs is TablePile.runs
+            """,
+        ),
+        (
+            "misses a class that offers each face-up card without the car",
+            (
+                '[list(run) for run in pile.runs()] == [parse_cards("9H 8S"), parse_cards("8S")]',
+                "len(pile.runs()) == 2",
+            ),
+        ),
         ("ignores its parameter", ("pile_class(", "TablePile(")),
         ("red card on a red one", ('assert not takes("6D", "5H")', "")),
         ("king on an ace", ('assert not takes("AS", "KH")', "")),
@@ -73,6 +103,7 @@ RIGHT = {
         """
     ],
     "test_take": [
+        ("assert pile.take(0) == ()", 'print("zero"); assert pile.take(0) == ()'),
         """
         @pytest.fixture
         def pile(pile_class):
@@ -88,7 +119,7 @@ RIGHT = {
                 with pytest.raises(ValueError, match="Can't take"):
                     pile.take(count)
                 assert pile.cards == cards
-        """
+        """,
     ],
     "test_table_pile": [
         """
@@ -121,5 +152,9 @@ RIGHT = {
                 game.move(move)
         """,
     ],
-    "test_scoring": [("game.score", "game.points")],
+    "test_scoring": [
+        # As the first release had it, which keeps its mark.
+        ("""KH AS", "AS spades", "KH table2") == 10""", """KH", "KH table2") == 0"""),
+        ("game.score", "game.points"),
+    ],
 }

@@ -1,5 +1,6 @@
 WRONG = {
     "suit_move": [
+        ("changes the view", ("card = pile.top", "card = pile.top and pile.take(1)[0]")),
         ("skips a pile", (", view.discard_pile]", "]")),
         (
             "wrong order",
@@ -16,6 +17,7 @@ WRONG = {
         ),
     ],
     "RepairedPlayer": [
+        ("shared data", ("self.draws", "RepairedPlayer.draws")),
         ("misses a suit pile", ("pile.top and target", "pile.top and target.top and target")),
         ("misses a suit pile", ("*view.table_piles,", "*view.table_piles[1:7],")),
         ("gives up too soon", ("self.draws = 0\n            return move", "return move")),
@@ -26,6 +28,17 @@ WRONG = {
         ("not a move", ("return Draw()", "return Draw")),
     ],
     "is_shuttle": [
+        (
+            "wrong type",
+            (
+                "return source.face_down == 0 and not target.cards",
+                "return int(source.face_down == 0 and not target.cards)",
+            ),
+        ),
+        (
+            "calls a good move a shuttle",
+            ("move.card != source.face_up[0]", "len(source.face_up) > 1"),
+        ),
         (
             "misses a shuttle",
             ("source in view.suit_piles or ", "source not in view.suit_piles and "),
@@ -51,6 +64,19 @@ WRONG = {
         ("GreedyPlayer", ("(Player)", "(GreedyPlayer)")),
     ],
     "ChampionPlayer": [
+        (
+            "uses SmartPlayer",
+            """
+            import klondike_edu
+            INNER = {"best": klondike_edu.SmartPlayer()}
+            class ChampionPlayer(GreedyPlayer):
+                def choose(self, view):
+                    try:
+                        return INNER["best"].choose(view)
+                    except BaseException:
+                        return super().choose(view)
+            """,
+        ),
         (
             "does not beat GreedyPlayer",
             """
@@ -138,6 +164,8 @@ RIGHT = {
         """
     ],
     "ChampionPlayer": [
+        ("free_a_card", "solve"),
+        ("uncover_deepest", "hint"),
         ("self.uncover_deepest(view) or ", ""),
         ("self.free_a_card(view) or ", ""),
         """

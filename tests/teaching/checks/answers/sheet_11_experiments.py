@@ -10,6 +10,14 @@ WRONG = {
         ("no ValueError", ("games < 1", "games == 0")),
     ],
     "count_upsets": [
+        ("wrong type", ("return only_first, only_second", "return [only_first, only_second]")),
+        (
+            "changes the second",
+            (
+                "deal in second and first[deal] != second[deal]",
+                "first[deal] != second.setdefault(deal, first[deal])",
+            ),
+        ),
         ("miscounts", ("return only_first, only_second", "return only_second, only_first")),
         ("miscounts", (" and first[deal] != second[deal]", "")),
         (
@@ -26,6 +34,17 @@ WRONG = {
         ),
     ],
     "fewest_redeals": [
+        ("skips 0", ("return redeals", "return redeals or None")),
+        (
+            "uses simulate",
+            """
+            import klondike_edu as kit
+            def fewest_redeals(player_class, deal, most):
+                for n in range(most + 1):
+                    if kit.simulate(player_class(), [deal], Rules(redeals=n)).records[0].won:
+                        return n
+            """,
+        ),
         ("wrong numbers", ("most + 1", "most")),
         ("shows the game", ("game.view()", "game")),
         ("wrong numbers", ("range(most + 1)", "range(1, most + 1)")),
@@ -40,12 +59,22 @@ WRONG = {
         ),
     ],
     "can_win": [
+        (
+            "uses solve",
+            """
+            def can_win(game):
+                from klondike_edu import solve as think
+                return bool(think(game))
+            """,
+        ),
         ("The second answer differs", ("seen=None", "seen=set()")),
         ("changes the game", ("game.undo()", "found or game.undo()")),
         ("misses a win", ("if found:\n            return True", "return found")),
         ("RecursionError", ("can_win(game, seen)", "can_win(game)")),
     ],
     "shortest_win": [
+        ("misses a win", ("            return line", "            return line or None")),
+        ("illegal line", ("    while lines:", "    game.restart()\n    while lines:")),
         ("not the shortest", ("lines.pop(0)", "lines.pop()")),
         ("claims a win", ("return None", "return []")),
         ("changes the game", ("won = game.won", "if won := game.won:\n            return line")),

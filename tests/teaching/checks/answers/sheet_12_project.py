@@ -4,6 +4,13 @@ def with_kit(code):
 
 WRONG = {
     "MyDiscardPile": [
+        (
+            "uses DiscardPile",
+            (
+                "return [(self.top,)] if self.cards else []",
+                "from klondike_edu import DiscardPile\n        return DiscardPile.runs(self)",
+            ),
+        ),
         ("not a list of runs", ("(self.top,)", "self.top")),
         ("offers a bad run", ("(self.top,)", "self.cards")),
         ("no cards in it", ("[(self.top,)] if self.cards else []", "[self.cards[-1:]]")),
@@ -16,6 +23,14 @@ WRONG = {
         ),
     ],
     "MySuitPile": [
+        (
+            "takes it although a suit pile takes one card at a time",
+            ("len(cards) > 1", "len(cards) == 2"),
+        ),
+        (
+            "takes it although it is not the next rank",
+            ("card.rank != len(self) + 1", "card.rank != len(self) % 13 + 1"),
+        ),
         ("one card at a time", ("len(cards) > 1", "False")),
         ("another suit", ("card.suit != self.name", "self.top and card.suit != self.top.suit")),
         ("not the next rank", ("card.rank != len(self) + 1", "card.rank > len(self) + 1")),
@@ -24,6 +39,11 @@ WRONG = {
         ("uses Rules", ("card = cards[0]", "return Rules().suit_pile.refusal(self, cards)")),
     ],
     "MyTablePile": [
+        ("not a list of runs", ("self.cards[start:]", "list(self.cards[start:])")),
+        (
+            "changes the pile",
+            ("return [self.cards[start:]", "self.turn_up()\n        return [self.cards[start:]"),
+        ),
         ("only a king", ("card.rank == 13", "True")),
         ("same colour", ("card.color == top.color", "card.suit == top.suit")),
         ("run", ("cards[0]", "cards[-1]")),
@@ -39,6 +59,8 @@ WRONG = {
         ),
     ],
     "MyDeckPile": [
+        ("wrong list(pile.draw(0))", ("len(drawn) < count", "len(drawn) < (count or 99)")),
+        ("wrong type", ("return drawn", "return iter(drawn)")),
         ("the top card first", ("return drawn", "return drawn[::-1]")),
         ("draws too many", ("self.cards and ", "")),
         ("pile.refill(", ("cards[::-1]", "cards")),
@@ -47,6 +69,14 @@ WRONG = {
         ("No card may be picked up", ("return []", "return [self.cards[-1:]]")),
     ],
     "MyVariantPile": [
+        ("prints", ("return None", 'return print("Round the corner!")')),
+        (
+            "not a list of runs",
+            (
+                "    def refusal",
+                "    def runs(self): return [list(run) for run in super().runs()]\n    def refusal",
+            ),
+        ),
         ("no new rule", ("return None", "pass")),
         ("refuses no card at all", ("return super().refusal(cards)", "return None")),
         ("Is `return` missing", ("return super()", "super()")),
