@@ -8,14 +8,17 @@ import io
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+
+from IPython.core.interactiveshell import InteractiveShell
 
 from klondike_edu import check
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.runner.cells import read_cells
 
-SOLUTIONS = Path(__file__).parents[1] / "exercises" / "solutions"
+SOLUTIONS = Path(__file__).resolve().parents[1] / "exercises" / "solutions"
 TARGET = 0.3
 LOOP_TARGET = 3
 
@@ -29,12 +32,13 @@ def timed(answer):
 
 def time_sheet(solution):
     exercises = catalog.exercise_names(solution)
-    names = {"__name__": "__main__"}
+    shell = InteractiveShell.instance()
+    names = shell.user_ns
     shows = re.compile(r"\b(check|play|simulate|progress|run_tests|show|display)\(")
     for cell in read_cells(solution):
         if "SOLUTION" in cell.source or not shows.search(cell.source):
-            with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(Exception):
-                exec(cell.source, names)
+            with contextlib.redirect_stdout(io.StringIO()):
+                shell.run_cell(cell.source)
     for name in exercises:
         report, seconds, cpu = timed(names[name])
         assert report.passed, report.text
@@ -70,6 +74,7 @@ def main():
 
 if __name__ == "__main__":
     for stem in sys.argv[1:]:
-        time_sheet(SOLUTIONS / f"{stem}.ipynb")
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            time_sheet(SOLUTIONS / f"{stem}.ipynb")
     if not sys.argv[1:]:
         main()

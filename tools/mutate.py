@@ -17,6 +17,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from klondike_edu.student_code.guard import Mishap, guarded
@@ -27,6 +28,7 @@ from klondike_edu.teaching.runner.cells import defined_names, read_cells
 
 SOLUTIONS = Path(__file__).parents[1] / "exercises" / "solutions"
 DEMONSTRATION = re.compile(r"\b(check|play|simulate|progress|run_tests|show|display)\(")
+MODULE = re.compile(r"#%module (\w+)")
 # Operators and names that a student may write in place of one another.
 SWAPS = {
     " == ": [" != ", " <= ", " >= "],
@@ -107,38 +109,58 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
                 yield changed, f"{old}  ->  {changed.splitlines()[node.lineno - 1].strip()}"
 
 
-def passes(exercise: Exercise, cells: list[str], seconds: float) -> bool:
+def run_cells(cells: list[str]) -> dict[str, Any]:
+    """As a notebook would, but with no shell: of the magics, only %%module does anything."""
     names: dict[str, Any] = {"__name__": "__main__"}
     for number, source in enumerate(cells):
-        file = f"<cell {number}>"
+        file, place = f"<cell {number}>", names
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
+        if found := MODULE.match(source):
+            sys.modules[found[1]] = ModuleType(found[1])
+            place = vars(sys.modules[found[1]])
         with contextlib.suppress(Mishap, SyntaxError):
-            guarded(partial(exec, compile(source, file, "exec"), names))
-    return exercise.name in names and judge(exercise, names[exercise.name], seconds).passed
+            guarded(partial(exec, compile(source, file, "exec"), place))
+    return names
 
 
-def survivors(solution: Path, exercise: Exercise) -> tuple[int, list[str]]:
-    """How many mutants there are, and those that pass."""
-    cells = [cell.source for cell in read_cells(solution)]
+def passes(exercises: list[Exercise], cells: list[str], seconds: float) -> bool:
+    names = run_cells(cells)
+    return all(one.name in names and judge(one, names[one.name], seconds) for one in exercises)
+
+
+def answers(solution: Path) -> Iterator[tuple[list[Exercise], list[str], int]]:
+    """For each cell of the solution: the exercises that rest on it, the cells to run, its place."""
+    exercises = catalog.load(catalog.checks_files(solution)[0])
+    cells = [cell.source.replace("%%module", "#%module", 1) for cell in read_cells(solution)]
     cells = [cell for cell in cells if "SOLUTION" in cell or not DEMONSTRATION.search(cell)]
-    places = [at for at, cell in enumerate(cells) if exercise.name in defined_names(cell)]
-    started = time.process_time()
-    if not places or not passes(exercise, cells[: places[-1] + 1], 30):
-        return 0, ["Not tried: the solution needs more than the plain cells above it."]
-    seconds = 0.3 + 3 * (time.process_time() - started)  # So that an endless loop costs little.
-    tried = list(mutants(cells[places[-1]]))
-    before = cells[: places[-1]]
-    return len(tried), [said for cell, said in tried if passes(exercise, [*before, cell], seconds)]
+    in_modules = {name for cell in cells if MODULE.match(cell) for name in defined_names(cell)}
+    for at, cell in enumerate(cells):
+        if MODULE.match(cell):
+            names, needed = in_modules, cells
+        else:
+            names, needed = defined_names(cell) - in_modules, cells[: at + 1]
+        if "SOLUTION" in cell and (own := [exercises[n] for n in exercises if n in names]):
+            yield own, needed, at
 
 
 def main(wanted: list[str]) -> None:
     total = alive = 0
     for solution in sorted(SOLUTIONS.glob("*.ipynb")):
-        for name, exercise in catalog.load(catalog.checks_files(solution)[0]).items():
-            if not wanted or name in wanted or solution.stem.startswith(tuple(wanted)):
-                count, passed = survivors(solution, exercise)
-                total, alive = total + count, alive + len(passed) * bool(count)
-                print(f"{solution.stem} {name}: {count} mutants", *passed, sep="\n    ", flush=True)
+        for exercises, cells, at in answers(solution):
+            names = [one.name for one in exercises]
+            if wanted and not ({*names} & {*wanted} or solution.stem.startswith(tuple(wanted))):
+                continue
+            started = time.process_time()
+            if not passes(exercises, cells, 30):
+                sys.exit(f"The solution of {', '.join(names)} in {solution.name} doesn't pass.")
+            seconds = 0.3 + 3 * (time.process_time() - started)  # An endless loop costs little.
+            tried = dict(mutants(cells[at]))
+            print(f"{solution.stem} {', '.join(names)}: {len(tried)} mutants", flush=True)
+            for cell, change in tried.items():
+                if passes(exercises, [*cells[:at], cell, *cells[at + 1 :]], seconds):
+                    print(f"    {change}", flush=True)
+                    alive += 1
+            total += len(tried)
     print(f"{alive} of {total} mutants pass.")
 
 

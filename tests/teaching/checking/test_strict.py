@@ -70,7 +70,7 @@ def test_a_print_does_not_hide_a_wrong_result_and_a_warning_is_no_print():
         trial.expect("answer(2)", 2)
 
     assert judged("def answer(n): print(n); return 1", check, strict=True).facts["Result"] == "1"
-    warns = "import warnings\ndef answer(n): warnings.showwarning('x', Warning, '', 1); return n"
+    warns = "import sys\ndef answer(n): sys.stderr.write('A warning'); return n"
     assert judged(warns, check, strict=True).passed
 
 
@@ -88,7 +88,12 @@ def test_a_print_costs_only_its_own_part():
     ("old", "new", "mistake", "steps"),
     [
         ("return len(self.steps)", "return min(len(self.steps), 1)", "wrong counter.size()", 4),
-        ("return len(self.steps)", "return len(self.steps) + bool(self.up()) - 1", "a question", 3),
+        (
+            "return len(self.steps)",
+            "self.steps += [1]; return len(self.steps) - 1",
+            "a question",
+            3,
+        ),
         ("self.steps = []", "Counter.steps = []", "shared data", 4),
         ("raise ValueError", "raise ValueError(self.steps.pop())", "changes, then checks", 9),
     ],

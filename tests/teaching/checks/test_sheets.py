@@ -148,10 +148,11 @@ def test_a_right_answer_passes_however_it_is_written(sheet, name, answer):
     assert report.passed, report.text
 
 
-ONCE_MISJUDGED = (Path(__file__).parent / "answers" / "once_misjudged.jsonl").read_text("utf-8")
+ROWS = Path(__file__).parent / "answers" / "once_misjudged.jsonl"
+ONCE_MISJUDGED = [json.loads(line) for line in ROWS.read_text("utf-8").splitlines()]
 
 
-@pytest.mark.parametrize("row", map(json.loads, ONCE_MISJUDGED.splitlines()), ids=itemgetter("why"))
+@pytest.mark.parametrize("row", ONCE_MISJUDGED, ids=itemgetter("why"))
 def test_a_model_written_answer_at_a_checks_edge_gets_its_label(row):
     cells = [Cell("the answer", f"from klondike_edu import *\n{row['code']}")]
     report = verdict(row["sheet"], row["exercise"], cells)

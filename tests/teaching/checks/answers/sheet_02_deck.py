@@ -56,7 +56,7 @@ WRONG = {
             "hardly shuffled",
             (
                 "random.Random(seed).shuffle(self.cards)",
-                "self.cards[:52] = random.Random(seed).sample(self.cards[:52], len(self.cards[:52]))",
+                "some = self.cards[:52]; random.Random(seed).shuffle(some); self.cards[:52] = some",
             ),
         ),
         ("needs a parameter, after `self`", ("deal(self, count)", "deal(self)")),
