@@ -1,0 +1,246 @@
+"""Sheet 15: Golf, Yukon, how often a game can be won, and a game of the student's own."""
+
+import random
+
+from klondike_edu.model.cards import Card, Rank, Run, Suit
+from klondike_edu.model.deck import Deck
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.moves import Draw, Move
+from klondike_edu.model.piles import CardPile, DeckPile, DiscardPile
+from klondike_edu.model.variant import Klondike, Place, Variant
+from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu.teaching.checks.against_variant import Comparison
+
+HOOKS = ("places", "deal", "other_moves", "refusal", "after_move", "is_won")
+# The top card decides the verdict. The solver is never sure about an object that it can't read.
+TINY = """class Tiny(Variant):
+    __module__ = "__main__"
+    def places(self):
+        return [Place("hearts", SuitPile, "suit", 0), Place("discard", DiscardPile, "discard", 1)]
+    def deal(self, cards, game):
+        game.discard_pile.add("AH" if cards[-1].color == "red" else "2H")
+        game.discard_pile.secret = object() if cards[-1].rank > 9 else None"""
+
+
+class _GolfTablePile(DiscardPile):
+    def refusal(self, cards: Run) -> str | None:
+        return "Nothing goes on a table pile."
+
+
+class _GolfDiscardPile(CardPile):
+    def refusal(self, cards: Run) -> str | None:
+        if self.top and abs(cards[0].rank - self.top.rank) != 1:
+            return f"{cards[0]} is not one rank higher or lower than {self.top}."
+        return None
+
+    def runs(self) -> list[Run]:
+        return []
+
+
+class KitGolf(Variant):
+    def places(self) -> list[Place]:
+        top = [Place("deck", DeckPile, "deck", 0), Place("discard", _GolfDiscardPile, "discard", 1)]
+        return top + [Place(f"table{n + 1}", _GolfTablePile, "table", n, 1) for n in range(7)]
+
+    def deal(self, cards: list[Card], game: Layout) -> None:
+        for pile in [*game.table_piles * 5, game.discard_pile]:
+            pile.add([cards.pop()])
+        game.deck_pile.add(cards)
+
+    def other_moves(self, game: Layout) -> list[Move]:
+        return [Draw()]
+
+    def is_won(self, game: Layout) -> bool:
+        return not any(pile.cards for pile in game.table_piles)
+
+
+class KitYukon(Variant):
+    def places(self) -> list[Place]:
+        return [place for place in Klondike().places() if place.role in ("suit", "table")]
+
+    def deal(self, cards: list[Card], game: Layout) -> None:
+        for down, pile in enumerate(game.table_piles):
+            pile.add([cards.pop() for _ in range(down)])
+            pile.turn_down()
+            pile.add([cards.pop() for _ in range(5 if down else 1)])
+
+
+def _offer_each_rank(games: Comparison, target: str, about: str) -> None:
+    """On each rank, offer both its neighbours, its own rank, the ranks two away and the ends."""
+    for top in Rank:
+        suits = [*Suit] * 5
+        ranks = [(top + gap - 1) % 13 + 1 for gap in (-1, -1, 1, 0, -2, 2)]
+        cards = [Card(Rank(rank), suits[top + n]) for n, rank in enumerate(ranks)]
+        lines = [f"table{n + 2}: {card.code}" for n, card in enumerate(cards)]
+        games.moves("\n".join([f"{target}: {Card(top, suits[top]).code}", *lines]), about)
+
+
+@exercise(
+    "Golf",
+    base=Variant,
+    points=6,
+    without=[KitGolf],
+    hints=[
+        "You need two pile classes. The kit's `DiscardPile` takes no card, so it will not do.",
+        "In `deal`, the loop over the table piles goes inside the loop over the five rows.",
+        "`abs(a - b) == 1` says that two ranks are neighbours. Golf needs four hooks.",
+    ],
+)
+def golf(trial: Trial) -> None:
+    games = Comparison(trial, KitGolf(), always=["discard: 7C"])
+    with trial.part("the deal", points=2):
+        games.deals(1, 2)
+    with trial.part("the moves", points=2):
+        for position, move in [
+            ("table1: 2S 8H", "8H discard"),
+            ("table1: 2S 6C", "6C discard"),
+            ("table1: 9H", "9H discard"),
+            ("discard: 9D 7C; table1: 2S 6H", "6H discard"),
+            ("table1: 8H 2S", "8H discard"),
+            ("table1: 9S; table2: 8H", "8H table1"),
+            ("table1: 8H", "7C table1"),
+        ]:
+            games.move(position, move)
+        games.moves("deck: 6D; table1: 8H 9S; table2: KH; table3: 6S 5H", "^[^dr]")
+        _offer_each_rank(games, "discard", "^[^dr]")
+    with trial.part("drawing", points=1):
+        games.move("deck: 2D 3D 4D JD; table1: 9H", "draw")
+        games.move("table1: 9H", "draw")
+        games.move("table1: 9H", "redeal")
+    with trial.part("a whole game", points=1):
+        for number in range(1, 8):
+            games.won(f"table{number}: 9H", f"A card is still on `table{number}`.")
+        games.won("deck: 2D", "The table piles are empty. The deck pile does not matter.")
+        games.won("discard: 7C", "The table piles are empty.")
+        games.play(deal=3, count=40)
+
+
+@exercise(
+    "Yukon",
+    base=Variant,
+    points=5,
+    without=[KitYukon],
+    hints=[
+        "Look at `TablePile.runs`. Does it ask if the cards are in sequence?",
+        "`enumerate(game.table_piles)` gives each pile with its number of face-down cards. Only "
+        "the first pile is different.",
+    ],
+)
+def yukon(trial: Trial) -> None:
+    games = Comparison(trial, KitYukon())
+    with trial.part("the deal", points=2):
+        games.deals(1, 2)
+    with trial.part("the moves", points=2):
+        for position, move in [
+            ("table1: 9S; table2: [3D] 8H", "8H table1"),
+            ("table1: 9S; table2: [3D] 4C 8H 2C KD", "8H table1"),
+            ("table1: 9S; table2: 2C 8H", "2C table1"),
+            ("table1: 9S; table2: [8H] 2C", "8H table1"),
+            ("table1: 4D KS 2C", "KS table2"),
+            ("table1: 4D QS", "QS table2"),
+            ("table1: [5C] AH", "AH hearts"),
+            ("table1: AH 5C", "AH hearts"),
+            ("hearts: AH 2H; table1: 3S", "2H table1"),
+        ]:
+            games.move(position, move)
+        games.moves("hearts: AH; table1: 2H; table2: 3H; table3: AS; table4: 2D; table5: KC")
+        _offer_each_rank(games, "table1", "table1")
+    with trial.part("a whole game", points=1):
+        games.won("hearts: AH; table7: 2H", "A card is still on `table7`.")
+        full = [" ".join(Card(rank, suit).code for rank in Rank) for suit in Suit]
+        full = [f"{suit}: {cards}" for suit, cards in zip(Suit, full, strict=True)]
+        games.won("\n".join(full), "All the cards are on the suit piles.")
+        games.won("\n".join(full)[:-3] + "\ntable1: KS", "A card is still on `table1`.")
+        games.play(deal=3, count=8)
+
+
+@exercise(
+    "win_range",
+    points=3,
+    seconds=10,
+    hints=[
+        "Collect `solve(Game(deal, Rules(variant=variant)), seconds).verdict` for each deal.",
+        'Both shares count "winnable". Only the second counts "unknown". Divide by all the deals.',
+    ],
+)
+def win_range(trial: Trial) -> None:
+    for deals in ([5], [8], [1], range(3, 10), [9, 5, 5]):
+        tops = []
+        for deal in deals:
+            (deck := Deck()).shuffle(deal)
+            tops.append(deck[-1])
+        unknown = sum(card.rank > 9 for card in tops)
+        surely = sum(card.rank <= 9 and card.color == "red" for card in tops)
+        why = f"Of {len(tops)}, `solve` finds {surely} winnable and {unknown} unknown."
+        trial.case(TINY)
+        wanted = (surely / len(tops), (surely + unknown) / len(tops))
+        shares = trial.expect("win_range(Tiny(), deals, 60)", wanted, why, deals=deals)
+        trial.require(isinstance(shares, tuple), "Return a tuple.", mistake="wrong type")
+    why = "Give `seconds` to `solve`, and do not catch its errors. It refuses a negative time."
+    trial.expect_error("win_range(Tiny(), [1], -1)", ValueError, why, mistake="ignores seconds")
+
+
+@exercise(
+    "MySolitaire",
+    base=Variant,
+    points=4,
+    seconds=6,
+    without=[KitGolf, KitYukon],
+    hints=[
+        "Start with `places` and `deal`, and look at the board. Then add one rule at a time.",
+        "Keep facts about a game in its piles. Use the order of `cards`, and not `random`.",
+        'The proof looks like `won_deal = 7` and `won_moves = ["draw", "AH hearts", ...]`.',
+    ],
+)
+def my_solitaire(trial: Trial) -> None:
+    why = "Write at least one hook of your own, such as `places` or `deal`."
+    trial.require(any(map(trial.defines, HOOKS)), why, mistake="no hook")
+    with trial.part("it plays", points=2):
+        for deal in (1, 2):
+            _play_and_undo(trial, deal)
+    with trial.part("it can be won", points=2):
+        trial.case("variant = MySolitaire()")
+        deal, moves = (getattr(trial["variant"], name, None) for name in ("won_deal", "won_moves"))
+        why = "Set the class attribute `won_deal` to the number of a deal that you have won."
+        trial.require(type(deal) is int, why, mistake="no proof")
+        moves = list(moves) if isinstance(moves, list | tuple) else []
+        is_proof = 5 <= len(moves) <= 300 and all(isinstance(move, str) for move in moves)
+        why = "Set the class attribute `won_moves` to a list of 5 to 300 moves, as strings."
+        trial.require(is_proof, why, mistake="no proof")
+        trial.run(f"game = Game({deal}, Rules(variant=variant))")
+        for number, move in enumerate(moves, start=1):
+            reason = trial["game"].refusal(move)
+            why = f"Move {number} of `won_moves`, `{move}`, is refused: {reason}"
+            trial.require(reason is None, why, mistake="illegal move in the proof")
+            trial.run("game.move(move)", move=move)
+        trial.expect("game.won", True, "After all of `won_moves`, the game must be won.")
+
+
+def _play_and_undo(trial: Trial, deal: int) -> None:
+    trial.case(f"rules = Rules(variant=MySolitaire())\ngame = Game({deal}, rules)")
+    game, dice, past = trial["game"], random.Random(deal), []
+    trial.require(sum(map(len, game.piles)) >= 12, "Deal at least 12 cards.", mistake="few cards")
+    trial.expect("game.won", False, "A game must not be won at the start.")
+    why = "The same deal number must give the same game."
+    trial.expect(f"Game({deal}, rules).position() == game.position()", True, why)
+    for card in [pile.top for pile in game.piles if pile.face_up][:8]:
+        for pile in game.piles:
+            if not isinstance(reason := game.refusal(f"{card.code} {pile.name}"), str | None):
+                code = f'game.refusal("{card.code} {pile.name}")'
+                trial.expect_refusal(code, bool(reason))
+    for _ in range(12):
+        position, moves = game.position(), sorted(map(str, game.legal_moves()))
+        why = "Asking about the moves changed the cards. `refusal` and `runs` only answer."
+        trial.require(game.position() == position, why, mistake="asking changes the game")
+        if not moves:
+            break
+        past.append((position, moves))
+        trial.run("game.move(move)", move=dice.choice(game.legal_moves()))
+        cards = [card for pile in game.piles for card in pile]
+        why = "A card is now in two places. `take` it from one pile, and `add` it to the other."
+        trial.require(len(set(cards)) == len(cards), why, mistake="a card twice")
+    for position, moves in reversed(past):
+        trial.run("game.undo()")
+        now = game.position(), sorted(map(str, game.legal_moves()))
+        why = "After undo, the legal moves are not as before. Does the variant keep a fact?"
+        trial.require(now == (position, moves), why, mistake="undo fails")
