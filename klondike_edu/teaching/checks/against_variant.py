@@ -54,6 +54,14 @@ class Comparison:
                     lines = rest
         self._dispute(self._start("\n".join(lines)), move)
 
+    def some_moves(self, position: str, moves: Iterable[str]) -> None:
+        """As `moves`, but quicker, because it asks about these alone."""
+        right, game = self._start(position), self.trial["game"]
+        for move in moves:
+            if (right.refusal(move) is None) != (game.refusal(move) is None):
+                self.moves(position, f"^{re.escape(move)}$")
+                self._ask(self._start(position), move)
+
     def won(self, position: str, why: str) -> None:
         self.trial.expect("game.won", self._start(position).won, why, mistake="wrong about a win")
 

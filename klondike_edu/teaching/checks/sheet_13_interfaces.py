@@ -16,18 +16,16 @@ MEMBER = """class Member:
         return self.move"""
 
 
-def _expect(trial: Trial, code: str, expected: Any, why: str, **values: Any) -> None:
-    trial.expect(code, expected, why, **values)
-    trial.require(not trial.printed.getvalue(), "Remove the `print`.", mistake="prints")
-
-
 @exercise(
     "Outcome",
     points=4,
-    hints=[
-        "Start `__eq__` and `__lt__` by returning `NotImplemented` if `other` is no `Outcome`.",
-        "Compare tuples. For the order, put `-self.moves` in the tuple: then more is less.",
-    ],
+    strict=True,
+    hints={
+        "another kind|Error": "Start `__eq__` and `__lt__` by returning `NotImplemented` if "
+        "`other` is no `Outcome`.",
+        "worse|equal": "Compare tuples. For the order, put `-self.moves` in the tuple: then more"
+        " is less.",
+    },
 )
 def outcome(trial: Trial) -> None:
     pairs = list(itertools.product(OUTCOMES, repeat=2))
@@ -35,29 +33,27 @@ def outcome(trial: Trial) -> None:
         for a, b in pairs:
             trial.case(f"a, b = Outcome{a}, Outcome{b}")
             why = "Outcomes are equal only if both the score and the moves are equal."
-            _expect(trial, "a == b, a != b", (a == b, a != b), why)
+            trial.expect("a == b, a != b", (a == b, a != b), why)
         for other in ("(50, 90)", "50", "None"):
             trial.case()
             why = "An outcome is not equal to another kind of object."
-            _expect(trial, f"Outcome(50, 90) == {other}", False, why)
+            trial.expect(f"Outcome(50, 90) == {other}", False, why)
     with trial.part("hash", points=1):
         why = "A class with `__eq__` needs a `__hash__` too."
         trial.case("a, b = Outcome(500, 90), Outcome(500, 90)")
         trial.require(trial.answer.__hash__, why, mistake="no __hash__")
-        _expect(trial, "hash(a) == hash(b)", True, "Equal outcomes must have the same hash.")
-        _expect(trial, "len({a, b, Outcome(500, 91)})", 2, "Two of these three are equal.")
+        trial.expect("hash(a) == hash(b)", True, "Equal outcomes must have the same hash.")
+        trial.expect("len({a, b, Outcome(500, 91)})", 2, "Two of these three are equal.")
     with trial.part("order", points=2):
         for a, b in pairs:
             trial.case(f"a, b = Outcome{a}, Outcome{b}")
             x, y = (a[0], -a[1]), (b[0], -b[1])
             why = "A lower score is worse." if a[0] != b[0] else "More moves is worse."
             why = "An outcome is not worse than an equal one." if a == b else why
-            _expect(trial, "a < b", x < y, why)
+            trial.expect("a < b", x < y, why)
             why = "These must agree with `<` and `==`. Keep `@total_ordering` above the class."
-            _expect(trial, "a > b, a <= b, a >= b", (x > y, x <= y, x >= y), why)
-            _expect(
-                trial, "a.score, a.moves, b.score, b.moves", a + b, "Comparing changes nothing."
-            )
+            trial.expect("a > b, a <= b, a >= b", (x > y, x <= y, x >= y), why)
+            trial.expect("a.score, a.moves, b.score, b.moves", a + b, "Comparing changes nothing.")
         for other in ("5", "(50, 90)"):
             trial.case()
             why = "Return `NotImplemented` for another kind of object."
@@ -67,10 +63,12 @@ def outcome(trial: Trial) -> None:
 @exercise(
     "in_groups",
     points=3,
-    hints=[
-        "Collect cards in a list. When it is full, `yield` it and start a new list.",
-        "After the loop, some cards may still be waiting. Yield them, if there are any.",
-    ],
+    strict=True,
+    hints={
+        "generator|ahead|new list": "Collect cards in a list. When it is full, `yield` it and "
+        "start a new list.",
+        "shorter": "After the loop, some cards may still be waiting. Yield them, if there are any.",
+    },
 )
 def in_groups(trial: Trial) -> None:
     with trial.part("groups", points=2):
@@ -81,12 +79,10 @@ def in_groups(trial: Trial) -> None:
             cards = CLUBS[:count]
             wanted = [cards[at : at + size] for at in range(0, count, size)]
             trial.case(f"groups = list(in_groups(cards, {size}))", cards=cards[:])
-            trial.require(not trial.printed.getvalue(), "Remove the `print`.", mistake="prints")
             why = f"Each group is a new list of {size}. The last may be shorter, but not empty."
             trial.expect("groups", wanted, why)
-            are_lists = all(type(g) is list and g is not trial["cards"] for g in trial["groups"])
-            trial.require(are_lists, "Each group must be a new list.", mistake="not a new list")
-            trial.expect("cards", cards, "Leave `cards` as it is.", mistake="changes the cards")
+            are_new = all(group is not trial["cards"] for group in trial["groups"])
+            trial.require(are_new, "Each group must be a new list.", mistake="not a new list")
     with trial.part("only when asked", points=1):
         trial.case("rest = iter(cards)\ngroups = in_groups(rest, 2)", cards=CLUBS[:])
         trial.expect("next(groups)", CLUBS[:2], "`cards` may be an iterator.")
@@ -98,10 +94,13 @@ def in_groups(trial: Trial) -> None:
 @exercise(
     "Bookmark",
     points=3,
-    hints=[
-        "Each constructor has `@classmethod` above it, and ends with `return cls(deal, moves)`.",
-        'Cut the text at ":", and then at ",". Note that `"".split(",")` gives `[""]`, not `[]`.',
-    ],
+    strict=True,
+    hints={
+        "cls|from_": "Each constructor has `@classmethod` above it, and ends with `return "
+        "cls(deal, moves)`.",
+        "moves|deal": 'Cut the text at ":", and then at ",". Note that `"".split(",")` gives '
+        '`[""]`, not `[]`.',
+    },
 )
 def bookmark(trial: Trial) -> None:
     with trial.part("from_text", points=2):
@@ -128,13 +127,10 @@ def _expect_bookmark(trial: Trial, call: str, deal: int, moves: list[str], **val
     why = f"`Bookmark` needs `{name}`, with `@classmethod` on the line above it."
     trial.require(trial.defines(name), why, mistake=f"no {name}")
     trial.run(f"mark = Bookmark.{call}", **values)
-    trial.require(not trial.printed.getvalue(), "Remove the `print`.", mistake="prints")
     mark = trial["mark"]
     trial.require(isinstance(mark, trial.answer), "Return a new bookmark.", result=mark)
     trial.expect("mark.deal", deal, "The deal is a number.")
     trial.expect("mark.moves", moves, "Each move is a string, with no spaces at its ends.")
-    why = "`deal` is an `int`, and `moves` is a list."
-    trial.expect("type(mark.deal), type(mark.moves)", (int, list), why, mistake="wrong type")
     trial.run("class Favourite(Bookmark): pass")
     why = "Call `cls(...)`, so that a subclass makes its own instances."
     trial.expect(f"type(Favourite.{call}) is Favourite", True, why, mistake="ignores cls")
@@ -146,25 +142,27 @@ def _expect_bookmark(trial: Trial, call: str, deal: int, moves: list[str], **val
 @exercise(
     "Stake",
     points=3,
-    hints=[
-        "Try the ends: 0 and the limit. Then try `Stake(500, 100)`. Does the setter run?",
-        "Check first, then change. The setter needs `self.limit`, so store that first.",
-    ],
+    strict=True,
+    hints={
+        "good amount|first amount": "Try the ends: 0 and the limit. Then try `Stake(500, 100)`. "
+        "Does the setter run?",
+        "old amount|limit": "Check first, then change. The setter needs `self.limit`, so store "
+        "that first.",
+    },
 )
 def stake(trial: Trial) -> None:
     with trial.part("allowed amounts", points=1):
         trial.case("stake = Stake(10, 100)\nother = Stake(3, 5)")
-        _expect(trial, "stake.amount, stake.limit", (10, 100), "Keep both numbers.")
+        trial.expect("stake.amount, stake.limit", (10, 100), "Keep both numbers.")
         for amount in (40, 100, 0, 1):
             why = f"{amount} is allowed, because it is from 0 to the limit."
             try:
                 trial.run(f"stake.amount = {amount}")
-                trial.require(not trial.printed.getvalue(), "Remove the `print`.", mistake="prints")
-                _expect(trial, "stake.amount", amount, why)
-                _expect(trial, f"Stake({amount}, 100).amount", amount, why)
+                trial.expect("stake.amount", amount, why)
+                trial.expect(f"Stake({amount}, 100).amount", amount, why)
             except ValueError:
                 trial.fail(why, mistake="refuses a good amount")
-        _expect(trial, "other.amount", 3, "Each stake has its own amount.")
+        trial.expect("other.amount", 3, "Each stake has its own amount.")
     refused = [(100, 101), (100, -1), (5, 6), (5, 5.5)]
     with trial.part("refused amounts", points=1):
         for limit, bad in refused:
@@ -182,10 +180,12 @@ def stake(trial: Trial) -> None:
 @exercise(
     "Team",
     points=3,
-    hints=[
-        "Keep the list in `__init__`. In `choose`, loop over it, with no test of a member's class.",
-        "Store each member's answer in a variable. Return it if it `is not None`.",
-    ],
+    strict=True,
+    hints={
+        "Error|view": "Keep the list in `__init__`. In `choose`, loop over it, with no test of a"
+        " member's class.",
+        "first move": "Store each member's answer in a variable. Return it if it `is not None`.",
+    },
 )
 def team(trial: Trial) -> None:
     draw, redeal = trial.case("Draw(), Redeal()")
@@ -198,14 +198,14 @@ def team(trial: Trial) -> None:
         first = next((at for at, move in enumerate(moves) if move), len(moves))
         for calls in (1, 2):
             why = "Return the first move that a member gives, or `None`. Start again each time."
-            _expect(trial, "team.choose(view)", [*moves, None][first], why)
+            trial.expect("team.choose(view)", [*moves, None][first], why)
             why = "Ask each member once for each call, and stop at the first move."
             asked = [calls * (at <= first) for at in range(len(moves))]
             trial.expect("[len(member.views) for member in members]", asked, why)
         is_passed_on = all(seen == view for member in members for seen in member.views)
         trial.require(is_passed_on, "Give each member the view.", mistake="view not passed on")
     why = "A team can be a member of a team."
-    _expect(trial, "Team([other, team]).choose(view)", draw, why)
+    trial.expect("Team([other, team]).choose(view)", draw, why)
     for error in (ValueError, AttributeError):
         trial.case(f"class Broken:\n    def choose(self, view):\n        raise {error.__name__}")
         why = "Do not catch a member's error: that would hide its bug."
@@ -215,10 +215,12 @@ def team(trial: Trial) -> None:
 @exercise(
     "ShortRuns",
     points=4,
-    hints=[
-        "Compare `len(cards)` with `self.longest`. Pass the rest on with `super().refusal(cards)`.",
-        "In `runs`, start from `super().runs()`, and keep those that are short enough.",
-    ],
+    strict=True,
+    hints={
+        "refusal": "Compare `len(cards)` with `self.longest`. Pass the rest on with "
+        "`super().refusal(cards)`.",
+        "runs": "In `runs`, start from `super().runs()`, and keep those that are short enough.",
+    },
 )
 def short_runs(trial: Trial) -> None:
     run = parse_cards("8H 7C 6D 5S")
@@ -228,8 +230,9 @@ def short_runs(trial: Trial) -> None:
             trial.case(f'class Pile(ShortRuns, TablePile):\n    {body}\npile = Pile("t", "9S")')
             why = f"This run has {length}, and the limit is `self.longest`, which is {longest}."
             trial.expect_refusal("pile.refusal(run)", length > longest, why, run=run[:length])
-            trial.require(not trial.printed.getvalue(), "Remove the `print`.", mistake="prints")
-            trial.expect("pile.cards", parse_cards("9S"), "`refusal` must not change the pile.")
+            trial.expect(
+                "list(pile.cards)", parse_cards("9S"), "`refusal` must not change the pile."
+            )
         trial.case(
             'class Closed:\n    def refusal(self, cards):\n        return f"No {len(cards)}."'
         )
@@ -241,13 +244,13 @@ def short_runs(trial: Trial) -> None:
         for (longest, body), length in itertools.product(mixes, range(5)):
             trial.case(f"class Pile(ShortRuns, TablePile):\n    {body}")
             trial.run('pile = Pile("t", cards)', cards=run[:length])
-            wanted = [run[at:length] for at in range(length) if length - at <= longest]
+            wanted = [tuple(run[at:length]) for at in range(length) if length - at <= longest]
             why = (
                 f"Keep the runs of up to `self.longest` cards, which is {longest}, in their order."
             )
-            _expect(trial, "pile.runs()", wanted, why)
-            trial.expect("pile.cards", run[:length], "`runs` must not change the pile.")
-        for base, wanted in [("DiscardPile", [run[-1:]]), ("DeckPile", [])]:
+            trial.expect("pile.runs()", wanted, why)
+            trial.expect("list(pile.cards)", run[:length], "`runs` must not change the pile.")
+        for base, runs in [("DiscardPile", [(run[-1],)]), ("DeckPile", [])]:
             trial.case(f"class Pile(ShortRuns, {base}): pass")
             why = f"The next class is `{base}` here. Start from `super().runs()`."
-            _expect(trial, 'Pile("p", cards).runs()', wanted, why, cards=run)
+            trial.expect('Pile("p", cards).runs()', runs, why, cards=run)

@@ -4,7 +4,7 @@ from klondike_edu.model.cards import Card, Rank, Run, Suit, codes
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.variant import Place, Variant
-from klondike_edu.teaching.authoring import Trial, check_test, exercise
+from klondike_edu.teaching.authoring import Trial, check_test, exercise, question
 from klondike_edu.teaching.checks.against_variant import Comparison
 
 DECK = [Card(rank, suit) for suit in Suit for rank in Rank]
@@ -74,7 +74,7 @@ def _comparison(trial: Trial, right: KitCalculation) -> Comparison:
 
 def _count_up(games: Comparison, steps: tuple[int, ...]) -> None:
     """At each height, offer each goal pile the rank that it needs, and those of the other three."""
-    for height in range(1, 14):
+    for height in range(1, 13):
         left = [card for card in DECK if card.suit != Suit.CLUBS or card.rank not in steps]
         lines, wanted = [], []
         for number, step in enumerate(steps, start=1):
@@ -82,16 +82,17 @@ def _count_up(games: Comparison, steps: tuple[int, ...]) -> None:
             cards = [DECK[step - 1], *(_take(left, rank, height) for rank in ranks[:-1])]
             lines.append(f"goal{number}: {codes(cards)}")
             wanted.append(ranks[-1])
-        if height < 13:
-            lines += [f"work{n + 1}: {_take(left, r, height).code}" for n, r in enumerate(wanted)]
-            games.moves("\n".join(lines), "goal")
+        offers = [_take(left, rank, height).code for rank in wanted]
+        lines += [f"work{number}: {card}" for number, card in enumerate(offers, start=1)]
+        games.some_moves("\n".join(lines), [f"{c} goal{n}" for c in offers for n in range(1, 5)])
     for number, step in enumerate(steps, start=1):
         full = [DECK[(step * n - 1) % 13] for n in range(1, 14)]
         full[1:] = [Card(card.rank, Suit.HEARTS) for card in full[1:]]
         offered = Card(Rank(step), Suit.SPADES).code
         games.move(f"goal{number}: {codes(full)}; supply: {offered}", f"{offered} goal{number}")
-    for rank in Rank:
-        games.moves(f"supply: {Card(rank, Suit.SPADES).code}", "goal")
+    for spades in ("AS 2S 3S 4S 5S", "6S 7S 8S 9S", "TS JS QS KS"):
+        piles = zip(["supply", *KitCalculation.others], spades.split(), strict=False)
+        games.moves("; ".join(f"{name}: {card}" for name, card in piles), "goal")
 
 
 def _take(cards: list[Card], rank: int, turn: int) -> Card:
@@ -133,12 +134,14 @@ def _wins(games: Comparison, steps: tuple[int, ...], piles: str) -> None:
     base=Variant,
     points=10,
     without=[KitCalculation],
-    hints=[
-        "Work in small steps: `places` first, then `deal`, then one rule at a time. After each "
-        "change to a module, run its cell and then the import again.",
-        "A rank past 13 starts again at 1. `(rank + step - 1) % 13 + 1` does that.",
-        "A pile is not told where a card comes from. The variant's `refusal` is: it has `source`.",
-    ],
+    strict=True,
+    hints={
+        "deal|piles|module": "Work in small steps: `places` first, then `deal`, then one rule at"
+        " a time. After each change to a module, run its cell and then the import again.",
+        "goal": "A rank past 13 starts again at 1. `(rank + step - 1) % 13 + 1` does that.",
+        "work": "A pile is not told where a card comes from. The variant's `refusal` is: it has "
+        "`source`.",
+    },
 )
 def calculation(trial: Trial) -> None:
     games = _comparison(trial, KitCalculation())
@@ -152,7 +155,7 @@ def calculation(trial: Trial) -> None:
         _other_moves(games)
     with trial.part("a whole game", points=2):
         _wins(games, KitCalculation.steps, "supply work1 work4")
-        games.play(deal=3, count=25)
+        games.play(deal=3, count=12)
     with trial.part("in a module", points=1):
         trial.case("Game(1, Rules(variant=Calculation()))")
         why = "Write `Calculation` in a cell that starts with `%%module`, and then import it."
@@ -191,10 +194,12 @@ class _WonEarly(KitCalculation):
     "test_calculation_rules",
     points=4,
     seconds=15,
-    hints=[
-        "Make each game with `Rules(variant=variant_class())`, and not with your own class.",
-        "For each rule, test a move that only that rule refuses, and one that is allowed.",
-    ],
+    hints={
+        "catches 0": "Make each game with `Rules(variant=variant_class())`, and not with your "
+        "own class.",
+        "misses": "For each rule, test a move that only that rule refuses, and one that is "
+        "allowed.",
+    },
 )
 def calculation_tests(trial: Trial) -> None:
     faulty = {
@@ -217,10 +222,12 @@ def calculation_tests(trial: Trial) -> None:
     base=Variant,
     points=6,
     without=[KitCalculation],
-    hints=[
-        "Which numbers are fixed inside your methods? A subclass can change a class attribute.",
-        "Is the spare place like a pile that you have? A work pile must refuse its card.",
-    ],
+    strict=True,
+    hints={
+        "deal|piles|goal": "Which numbers are fixed inside your methods? A subclass can change a"
+        " class attribute.",
+        "spare": "Is the spare place like a pile that you have? A work pile must refuse its card.",
+    },
 )
 def kind_calculation(trial: Trial) -> None:
     games = _comparison(trial, KitKindCalculation())
@@ -244,4 +251,18 @@ def kind_calculation(trial: Trial) -> None:
     with trial.part("a whole game", points=1):
         _other_moves(games)
         _wins(games, KitKindCalculation.steps, "supply work1 work5 spare")
-        games.play(deal=3, count=20)
+        games.play(deal=3, count=8)
+
+
+question(
+    "Design",
+    points=10,
+    rubric=[
+        "Give 1 point for a line that is partly true. The sheet has the full table.",
+        "2: in the plan each rule has one owner, and the diagram fits the code",
+        "2: each rule is written once, in an object that has the facts for it",
+        "2: each module and class has one job, and its name says which",
+        "2: the two games share their rules, and only what differs is new",
+        "2: names the edits, and a real gain and cost of another design",
+    ],
+)

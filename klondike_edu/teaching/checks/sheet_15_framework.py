@@ -8,7 +8,7 @@ from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Draw, Move
 from klondike_edu.model.piles import CardPile, DeckPile, DiscardPile
 from klondike_edu.model.variant import Klondike, Place, Variant
-from klondike_edu.teaching.authoring import Trial, exercise
+from klondike_edu.teaching.authoring import Trial, exercise, question
 from klondike_edu.teaching.checks.against_variant import Comparison
 
 HOOKS = ("places", "deal", "other_moves", "refusal", "after_move", "is_won")
@@ -80,11 +80,13 @@ def _offer_each_rank(games: Comparison, target: str, about: str) -> None:
     base=Variant,
     points=6,
     without=[KitGolf],
-    hints=[
-        "You need two pile classes. The kit's `DiscardPile` takes no card, so it will not do.",
-        "In `deal`, the loop over the table piles goes inside the loop over the five rows.",
-        "`abs(a - b) == 1` says that two ranks are neighbours. Golf needs four hooks.",
-    ],
+    strict=True,
+    hints={
+        "Error|allows": "You need two pile classes. The kit's `DiscardPile` takes no card, so it"
+        " will not do.",
+        "deal": "In `deal`, the loop over the table piles goes inside the loop over the five rows.",
+        "move|win": "`abs(a - b) == 1` says that two ranks are neighbours. Golf needs four hooks.",
+    },
 )
 def golf(trial: Trial) -> None:
     games = Comparison(trial, KitGolf(), always=["discard: 7C"])
@@ -120,11 +122,12 @@ def golf(trial: Trial) -> None:
     base=Variant,
     points=5,
     without=[KitYukon],
-    hints=[
-        "Look at `TablePile.runs`. Does it ask if the cards are in sequence?",
-        "`enumerate(game.table_piles)` gives each pile with its number of face-down cards. Only "
-        "the first pile is different.",
-    ],
+    strict=True,
+    hints={
+        "move": "Look at `TablePile.runs`. Does it ask if the cards are in sequence?",
+        "deal": "`enumerate(game.table_piles)` gives each pile with its number of face-down "
+        "cards. Only the first pile is different.",
+    },
 )
 def yukon(trial: Trial) -> None:
     games = Comparison(trial, KitYukon())
@@ -158,10 +161,13 @@ def yukon(trial: Trial) -> None:
     "win_range",
     points=3,
     seconds=10,
-    hints=[
-        "Collect `solve(Game(deal, Rules(variant=variant)), seconds).verdict` for each deal.",
-        'Both shares count "winnable". Only the second counts "unknown". Divide by all the deals.',
-    ],
+    strict=True,
+    hints={
+        "seconds|Error": "Collect `solve(Game(deal, Rules(variant=variant)), seconds).verdict` "
+        "for each deal.",
+        "winnable": 'Both shares count "winnable". Only the second counts "unknown". Divide by '
+        "all the deals.",
+    },
 )
 def win_range(trial: Trial) -> None:
     for deals in ([5], [8], [1], range(3, 10), [9, 5, 5]):
@@ -174,8 +180,7 @@ def win_range(trial: Trial) -> None:
         why = f"Of {len(tops)}, `solve` finds {surely} winnable and {unknown} unknown."
         trial.case(TINY)
         wanted = (surely / len(tops), (surely + unknown) / len(tops))
-        shares = trial.expect("win_range(Tiny(), deals, 60)", wanted, why, deals=deals)
-        trial.require(isinstance(shares, tuple), "Return a tuple.", mistake="wrong type")
+        trial.expect("win_range(Tiny(), deals, 60)", wanted, why, deals=deals)
     why = "Give `seconds` to `solve`, and do not catch its errors. It refuses a negative time."
     trial.expect_error("win_range(Tiny(), [1], -1)", ValueError, why, mistake="ignores seconds")
 
@@ -186,18 +191,22 @@ def win_range(trial: Trial) -> None:
     points=4,
     seconds=6,
     without=[KitGolf, KitYukon],
-    hints=[
-        "Start with `places` and `deal`, and look at the board. Then add one rule at a time.",
-        "Keep facts about a game in its piles. Use the order of `cards`, and not `random`.",
-        'The proof looks like `won_deal = 7` and `won_moves = ["draw", "AH hearts", ...]`.',
-    ],
+    strict=True,
+    hints={
+        "hook|cards|start": "Start with `places` and `deal`, and look at the board. Then add one"
+        " rule at a time.",
+        "undo|same": "Keep facts about a game in its piles. Use the order of `cards`, and not "
+        "`random`.",
+        "proof|won_": 'The proof looks like `won_deal = 7` and `won_moves = ["draw", "AH '
+        'hearts", ...]`.',
+    },
 )
 def my_solitaire(trial: Trial) -> None:
     why = "Write at least one hook of your own, such as `places` or `deal`."
     trial.require(any(map(trial.defines, HOOKS)), why, mistake="no hook")
     with trial.part("it plays", points=2):
-        for deal in (1, 2):
-            _play_and_undo(trial, deal)
+        _play_and_undo(trial, deal=1)
+        _play_and_undo(trial, deal=2)
     with trial.part("it can be won", points=2):
         trial.case("variant = MySolitaire()")
         deal, moves = (getattr(trial["variant"], name, None) for name in ("won_deal", "won_moves"))
@@ -244,3 +253,15 @@ def _play_and_undo(trial: Trial, deal: int) -> None:
         now = game.position(), sorted(map(str, game.legal_moves()))
         why = "After undo, the legal moves are not as before. Does the variant keep a fact?"
         trial.require(now == (position, moves), why, mistake="undo fails")
+
+
+question(
+    "Your own game",
+    points=6,
+    rubric=[
+        "Give 1 point for a line that is partly true. The sheet has the full table.",
+        "2: the rules are complete, the code follows them, and the game is new",
+        "2: each rule is written once, in a pile or in the hook that fits",
+        "2: the report has both measurements, says how sure they are, and tests one change",
+    ],
+)

@@ -22,11 +22,11 @@ WRONG = {
         ("not empty", ("if group:", "if True:")),
         ("may be shorter", ("if group:", "if False:")),
         ("new list", ("            group = []", "            group.clear()")),
-        ("not a new list", ("yield group", "yield tuple(group)")),
+        ("wrong type", ("yield group", "yield tuple(group)")),
         ("reads ahead", ("in cards:", "in list(cards):")),
         ("no generator", "def in_groups(cards, size): return [cards]"),
         (
-            "changes the cards",
+            "changes its argument",
             """
             def in_groups(cards, size):
                 while cards:

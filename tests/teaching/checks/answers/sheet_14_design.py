@@ -142,6 +142,7 @@ WRONG = {
         ),
         ("is neither", ('return "A work pile takes cards only from the supply."', "return False")),
         ("still on `supply`", (WON.format(4), WON_IF.format(4, "game.table_piles"))),
+        ("prints", (GIVES_TOP, f"print(self); {GIVES_TOP}")),
         ("not in a module", REFEREE.partition("\n")[2]),
     ],
     "test_calculation_rules": [
