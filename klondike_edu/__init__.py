@@ -25,6 +25,7 @@ _LAZY = {
     "source": "display.source",
     "predict": "teaching.course.predict",
     "check": "teaching.checking.check",
+    "my_task": "teaching.course.my_task",
     "progress": "teaching.course.progress",
     "fresh_copy": "teaching.course.folder",
     "run_tests": "teaching.course.run_tests",

@@ -7,6 +7,7 @@
 """
 
 from klondike_edu.teaching.checking.exercise import exercise
+from klondike_edu.teaching.checking.personal import personal
 from klondike_edu.teaching.checking.pile_rule import check_pile_rule
 from klondike_edu.teaching.checking.question import question
 from klondike_edu.teaching.checking.sequences import Call, Refuses, check_calls
@@ -21,5 +22,6 @@ __all__ = [
     "check_pile_rule",
     "check_test",
     "exercise",
+    "personal",
     "question",
 ]

@@ -31,7 +31,7 @@ def _examine(answer: Any, callers_names: Mapping[str, Any], sheet: str) -> Repor
     ]
     for name in (own_name, *aliases, type(answer).__name__):
         if isinstance(name, str) and name in files:
-            likeliest = _likeliest(files[name], callers_names, sheet)
+            likeliest = likeliest_files(files[name], callers_names, sheet)
             if len(sheets := list(dict.fromkeys(map(catalog.sheet_name, likeliest)))) > 1:
                 message = f"The sheets {' and '.join(sheets)} each have a `{name}`. Say which is"
                 message += f' yours, as in `check({name}, sheet="{sheets[0]}")`.'
@@ -61,7 +61,7 @@ def _examine(answer: Any, callers_names: Mapping[str, Any], sheet: str) -> Repor
     return Report(own_name, False, message, "not an exercise")
 
 
-def _likeliest(files: list[Path], names: Mapping[str, Any], sheet: str) -> list[Path]:
+def likeliest_files(files: list[Path], names: Mapping[str, Any], sheet: str) -> list[Path]:
     """Go by the notebook's name if Jupyter tells it, and then by what else it has defined."""
     notebook = sheet or Path(str(names.get("__session__") or names.get("__vsc_ipynb_file__"))).stem
 

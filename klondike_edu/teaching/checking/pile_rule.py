@@ -13,19 +13,24 @@ Rule = Callable[[list[Card], list[Card]], str | None]
 Case = tuple[Run, int, list[Run]]  # A pile's cards, how many are face down, and runs to offer it.
 
 
-def check_pile_rule(trial: Trial, rule: Rule, *, name: str = "table1") -> None:
+def check_pile_rule(
+    trial: Trial, rule: Rule, *, name: str = "table1", empty: bool | None = None
+) -> None:
     """Compare the answer's `refusal` with `rule`, smallest cases first.
 
     The cases are every card on the empty pile and on every other card, then runs and taller
     piles. The rule's reasons, such as "they differ in colour", also name the mistakes.
+    With `empty`, the cases are only those of the empty pile, or only the others.
     """
     for case in _cases():
-        offer_runs(trial, rule, name, *case)
+        if empty != bool(case[0]):
+            offer_runs(trial, rule, name, *case)
     trial.case(f'pile = {trial.name}("{name}")')
     for code in ('pile.add("KS QH")', 'pile.add("JS")', "pile.take(2)", "pile.take(1)"):
         trial.run(code)  # An answer may remember what was on top before.
         free = [card for card in SUITED_CARDS[-16:] if card not in trial["pile"].cards]
-        _offer(trial, rule, [(card,) for card in free])
+        if empty != bool(trial["pile"].cards):
+            _offer(trial, rule, [(card,) for card in free])
 
 
 def offer_runs(

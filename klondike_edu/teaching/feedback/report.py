@@ -94,7 +94,7 @@ class Report:
             f'<div style="margin-left:20px">{part._details(0)}</div>'
             for part in self.parts
         ]
-        parts += [f"<div>{_prose(text)}</div>" for text in (self.message, self.advice) if text]
+        parts += [f"<div>{prose(text)}</div>" for text in (self.message, self.advice) if text]
         parts += [
             '<div style="display:inline-block;vertical-align:top;margin:6px 20px 0 0">'
             f"<div><small>{escape(label)}</small></div>{picture}</div>"
@@ -109,7 +109,7 @@ class Report:
         # Each hint is folded inside the one before, so they open one at a time with no script.
         parts += [
             f'<details{" open" * (n <= hints)}><summary style="cursor:pointer">'
-            f"Hint {n} of {len(self.hints)}</summary><div>{_prose(hint)}</div>"
+            f"Hint {n} of {len(self.hints)}</summary><div>{prose(hint)}</div>"
             for n, hint in enumerate(self.hints, start=1)
         ]
         parts.append("</details>" * len(self.hints))
@@ -125,7 +125,7 @@ class Report:
         return self.html
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     from klondike_edu.display.pictures import inline_card
 
     parts = re.split(r"`([^`]+)`", text)

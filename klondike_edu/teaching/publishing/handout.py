@@ -2,11 +2,13 @@
 
 import argparse
 import io
+import re
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from klondike_edu.teaching.course.folder import ORIGINALS, own_course, write_new
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.course.folder import ORIGINALS, find_sheet, own_course, write_new
 from klondike_edu.teaching.publishing.student_files import student_files
 
 
@@ -33,12 +35,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="pack this file or folder too, such as exercises/deals.csv; may be repeated",
     )
     parser.add_argument(
+        "--seed", metavar="TEXT", help="give a personal --sheet of the course a new set of tasks"
+    )
+    parser.add_argument(
         "--out", type=Path, default=Path("handout.zip"), help="default: handout.zip"
     )
 
 
 def run(args: argparse.Namespace) -> int:
     folder = args.folder or _usual_folder()
+    if args.seed is not None:
+        checks = set_seed(folder / "exercises", args.sheet, args.seed)
+        print(f"The seed is in {checks}. Keep that file beside the sheet: `grade` needs it.")
     names = make_handout(folder, args.out, args.sheet, args.include)
     print(f"Made {args.out} from these files in {folder.resolve()}:")
     print(*(f"  {name}" for name in names if ORIGINALS not in name), sep="\n")
@@ -47,6 +55,25 @@ def run(args: argparse.Namespace) -> int:
         print("To pack a data file or a module, add --include and its path as it is listed here.")
     print("Solutions, held-back checks and grading results are never packed.")
     return 0
+
+
+def set_seed(exercises: Path, sheets: Sequence[str], seed: str) -> Path:
+    """Put a copy of the kit's checks beside the sheet, with another seed in it."""
+    if len(sheets) != 1 or not seed.strip():
+        raise ValueError('--seed needs some text and one sheet: --sheet 04b --seed "spring 2027".')
+    sheet = find_sheet(sheets[0], [exercises])
+    [source] = catalog.checks_files(sheet)
+    line, text = f"SEED = {seed.strip()!r}", source.read_text(encoding="utf-8")
+    text, found = re.subn(r"(?m)^SEED = .*", lambda _: line, text)
+    if not found:
+        raise ValueError(f"The checks of {sheet.stem} have no SEED line. Leave out --seed.")
+    checks = sheet.with_name(f"{sheet.stem}_checks.py")
+    if not write_new(checks, text.encode()) and checks.read_text(encoding="utf-8") != text:
+        raise ValueError(
+            f"{checks} has a seed already, and marks may depend on it. If they are final, change "
+            "the SEED line in that file, and leave out --seed."
+        )
+    return checks
 
 
 def _left_out(folder: Path, names: list[str], some_sheets: bool) -> list[str]:

@@ -21,6 +21,7 @@ from typing import Any
 import klondike_edu
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.judge import ENDLESS
+from klondike_edu.teaching.checking.personal import EXAMPLE_ID, NO_MARKS
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, read_cells
 from klondike_edu.teaching.runner.job import CRASH, Job, KitFailure, Marks
@@ -73,6 +74,12 @@ def run_work(
     for file in filter(catalog.names_in, private):
         for name, report in _run(replace(job, checks=[public, file]), files, home).reports.items():
             marks.reports[name] = _both(marks.reports.get(name, report), report)
+    is_solution = isinstance(work, Path) and work == sheet and work.parent.name == "solutions"
+    for name, report in marks.reports.items():
+        if report.student_id == EXAMPLE_ID and not is_solution:
+            marks.reports[name] = Report(
+                name, False, NO_MARKS, "example id", points=report.points, student_id=EXAMPLE_ID
+            )
     return marks
 
 

@@ -46,7 +46,7 @@ class RunAll:
         self._spoilt: dict[str, tuple[object, Report]] = {}  # What an error left in a name's place.
 
     def marks(self) -> Marks:
-        stand_ins = {"check": self._check, "play": _Board}
+        stand_ins = {"check": self._check, "play": _Board, "my_task": do_nothing}
         vars(klondike_edu).update(stand_ins, progress=do_nothing, fresh_copy=do_nothing)
         sys.path.append(str(Path.cwd()))
         random.seed(0)  # So that a shuffle at the top level can't make two runs disagree.

@@ -1,0 +1,101 @@
+"""An exercise whose details differ from student to student, chosen by their id and a seed."""
+
+import hashlib
+import sys
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from klondike_edu.student_code import anatomy
+from klondike_edu.teaching.checking.trial import Trial
+from klondike_edu.teaching.feedback.task import Task, Words
+
+ID_NAME = "STUDENT_ID"
+EXAMPLE_ID = "example"  # A solution's id. It has one task whatever the seed, and earns no marks.
+NO_MARKS = f'The id "{EXAMPLE_ID}" earns no marks. Write your own id, and solve your own task.'
+MAX_ID = 60
+
+
+@dataclass(frozen=True)
+class PersonalCheck:
+    """A check that can also say what it wants. It hands out words, which no answer can call."""
+
+    check: Callable[[Trial], None]
+    task: Callable[[str], Task]
+    __globals__: dict[str, Any]  # Those of the file of checks, where @exercise registers it.
+
+    def __call__(self, trial: Trial) -> None:
+        self.check(trial)
+
+
+def personal(
+    describe: str | Callable[..., Words], /, *, seed: str = "", **options: Sequence[object]
+) -> Callable[[Callable[..., None]], PersonalCheck]:
+    """Below @exercise: choose one of each keyword's options for a student, and pass it on.
+
+    `describe` is the task in words: text with a {keyword} for each choice, or a function of the
+    choices that returns a list of paragraphs and of {"label": cards} pictures.
+    """
+    if not options or not all(isinstance(o, list | tuple | range) and o for o in options.values()):
+        raise ValueError("Give @personal keywords that each list options, like rank=range(2, 10).")
+
+    def choices(student_id: str) -> dict[str, object]:
+        key = student_id if student_id == EXAMPLE_ID else f"{student_id} {seed}"
+        return {
+            name: among[_number(f"{name} {key}") % len(among)] for name, among in options.items()
+        }
+
+    def task(student_id: str) -> Task:
+        mine = choices(student_id)
+        words = describe(**mine) if callable(describe) else describe.format(**mine)
+        words = [words] if isinstance(words, str) else words
+        if student_id == EXAMPLE_ID:
+            return Task([NO_MARKS, *words], student_id)
+        return Task(words, student_id, str(seed))
+
+    def decorate(check: Callable[..., None]) -> PersonalCheck:
+        def check_for_student(trial: Trial) -> None:
+            try:
+                trial.student_id = plain_id(_notebook_names(trial.answer).get(ID_NAME))
+            except ValueError as error:
+                trial.fail(str(error), mistake="no student id")
+            trial.require(
+                not any(map(trial.uses, (ID_NAME, "my_task", Task, PersonalCheck))),
+                f"Write code for your own task only. It may not use `{ID_NAME}`, `my_task` or the "
+                "file of checks.",
+                mistake="looks up the task",
+            )
+            check(trial, **choices(trial.student_id))
+
+        return PersonalCheck(check_for_student, task, check.__globals__)
+
+    return decorate
+
+
+def plain_id(typed: object) -> str:
+    """One spelling for all the ways in which people type an id.
+
+    >>> plain_id(" AB-12 3"), plain_id("００４２"), plain_id(42)
+    ('ab123', '42', '42')
+    """
+    is_id = isinstance(typed, str | int) and not isinstance(typed, bool)
+    signs = unicodedata.normalize("NFKC", str(typed)).casefold() if is_id else ""
+    text = "".join(str(unicodedata.decimal(sign, sign)) for sign in signs if sign.isalnum())
+    if not 0 < len(text) <= MAX_ID:
+        problem = f"is longer than {MAX_ID} characters" if text else "is missing"
+        raise ValueError(
+            f"Your student id {problem}. Write it between the quotes in the cell with "
+            f'`{ID_NAME} = ""`. Then run that cell.'
+        )
+    return str(int(text)) if text.isdecimal() else text
+
+
+def _notebook_names(answer: object) -> Mapping[str, object]:
+    places = [function.__globals__ for function in anatomy.functions(answer).values()]
+    return next((names for names in places if ID_NAME in names), vars(sys.modules["__main__"]))
+
+
+def _number(text: str) -> int:
+    """Unlike `hash` and `random`, this is the same in every Python. Marks depend on that."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest())
