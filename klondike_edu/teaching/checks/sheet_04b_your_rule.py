@@ -37,7 +37,7 @@ def describe(start: Start, steps: Steps, match: str, lift: Lift) -> list[str | d
         f"Part 1: the empty pile. It takes a card only if the card is {color}, and its rank is "
         f"{rank} or {side}.",
         {
-            "✓ It takes": [card(rank, own), card(rank + 3 * inwards, own)],
+            "✓ It takes either": [card(rank, own), card(rank + 3 * inwards, own)],
             "✗ Wrong rank": card(rank - inwards, own),
             "✗ Wrong colour": card(rank, other),
         },
@@ -45,7 +45,7 @@ def describe(start: Start, steps: Steps, match: str, lift: Lift) -> list[str | d
         f"{in_words(steps)} than the rank of the top card.",
         {
             "The top card": card(7, "hearts"),
-            "✓ It takes": [card(7 + step, good) for step in steps],
+            "✓ It takes either": [card(7 + step, good) for step in steps],
             "✗ Wrong rank": card(7 + wrong_step, good),
             f"✗ Wrong {match.split()[2]}": card(7 + steps[0], bad),
         },

@@ -48,7 +48,8 @@ class Report:
     @property
     def headline(self) -> str:
         verdict = f"✓ {self.name} passes." if self.passed else f"✗ {self.name}: not yet."
-        return f"{verdict} {self._score}" if self.parts or self.points != 1 else verdict
+        score = f" {self._score}" if self.parts or self.points != 1 else ""
+        return verdict + score + (f" Id: {self.student_id}." if self.student_id else "")
 
     @property
     def _score(self) -> str:

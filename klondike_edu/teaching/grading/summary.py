@@ -33,6 +33,7 @@ def summary_page(results: Results) -> str:
         "</table><h2>The most common mistakes</h2>",
         *(_mistakes(results) or ["<p>None, in the exercises that were attempted.</p>"]),
         *_leads(results),
+        *_ids(results),
         *_export(results),
         "<h2>Students</h2>",
         "<details><summary>Names and marks, folded away for the projector</summary>",
@@ -114,6 +115,17 @@ def _leads(results: Results) -> list[str]:
         f'<p class="quiet">A lead is no proof. Read the answers in {REVIEW} or in {ANSWERS}/.</p>',
         f"<table>{rows}</table></details>",
     ]
+
+
+def _ids(results: Results) -> list[str]:
+    """A made-up id gets its own task, and perhaps a friend's. Only the class list can tell."""
+    rows = "".join(
+        f"<tr><td>{escape(results.labels([grade.page]))}<td>{escape(given)}"
+        for grade in results.in_order()
+        for given in sorted({answer.student_id for answer in grade.answers.values()} - {""})
+    )
+    title = "The id that each student gave, to compare with your class list"
+    return [f"<details><summary>{title}</summary><table>{rows}</table></details>"] if rows else []
 
 
 def _export(results: Results) -> list[str]:

@@ -14,6 +14,7 @@ import pytest
 
 from klondike_edu import Game, Rules, TablePile, my_task
 from klondike_edu.cli import main
+from klondike_edu.teaching.authoring import Trial
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.judge import judge
 from klondike_edu.teaching.checks import sheet_04b_your_rule as checks
@@ -65,32 +66,32 @@ def an_id_for_each_wording(part):
     return list({task.words[2 * part]: task.student_id for task in tasks}.values())
 
 
-def test_the_check_tells_every_two_rules_apart(monkeypatch):
-    """Each rule passes its own check, on the same questions, with answers that no other gives."""
-    starts, on_cards, lifts = map(an_id_for_each_wording, range(3))
-    assert (len(starts), len(on_cards), len(lifts)) == (28, 60, 16)  # 26,880 rules.
-    for part, ids in enumerate([starts, on_cards, lifts]):
-        questions, verdicts = set(), set()
-        for student_id in ids:
-            monkeypatch.setitem(globals(), "STUDENT_ID", student_id)
-            asked = [{}, {}, {}]
+def asked_by_the_check(student_id, monkeypatch):
+    """For each part, the questions that the check puts to a right answer, and its answers."""
+    monkeypatch.setitem(globals(), "STUDENT_ID", student_id)
+    asked = ([], [], [])
 
-            class MyPile(pile_for(student_id)):
-                log = (*asked,)
+    class MyPile(pile_for(student_id)):
+        def refusal(self, cards):
+            reason = super().refusal(cards)
+            asked[bool(self.cards)].append(((self.cards, tuple(cards)), reason))
+            return reason
 
-                def refusal(self, cards):
-                    reason = super().refusal(cards)
-                    self.log[bool(self.cards)][self.cards, tuple(cards)] = reason
-                    return reason
+        def runs(self):
+            asked[2].append(((self.cards, self.face_down), tuple(super().runs())))
+            return super().runs()
 
-                def runs(self):
-                    self.log[2][self.cards, self.face_down] = tuple(super().runs())
-                    return super().runs()
+    EXERCISE.check(trial := Trial("MyPile", MyPile, 30))
+    assert [part.trouble for part in trial.parts] == [None] * 3
+    return asked
 
-            assert judge(EXERCISE, MyPile, 30).earned == 10
-            questions.add(frozenset(asked[part]))
-            verdicts.add(frozenset(asked[part].items()))
-        assert (len(questions), len(verdicts)) == (1, len(ids))
+
+@pytest.mark.parametrize(("part", "count"), [(0, 28), (1, 60), (2, 16)])
+def test_the_check_tells_every_two_rules_apart(part, count, monkeypatch):
+    """Rules that differ in a part are asked the same there, and want different answers."""
+    logs = [dict(asked_by_the_check(i, monkeypatch)[part]) for i in an_id_for_each_wording(part)]
+    assert all(list(log) == list(logs[0]) for log in logs)
+    assert len({tuple(log.values()) for log in logs}) == len(logs) == count
 
 
 def test_a_classmates_answer_earns_only_the_parts_that_the_two_rules_share():
@@ -176,7 +177,9 @@ def test_marks_go_by_the_instructors_seed(course):
     with Path("out/grades.csv").open(encoding="utf-8-sig") as file:
         rows = {row["student"]: row for row in csv.DictReader(file)}
     assert [float(row["total"]) for row in rows.values()] == [10, 10, 0]
-    assert "ab1" in rows["ann"]["notes"] and "ab1" in rows["bo"]["notes"]
+    assert ["same id, ab1" in row["notes"] for row in rows.values()] == [True, True, False]
+    assert "<td>cy<td>cy3" in Path("out/summary.html").read_text("utf-8")
+    assert "Id: cy3." in Path("out", rows["cy"]["feedback"]).read_text("utf-8")
 
 
 def test_a_seed_that_was_handed_out_is_not_replaced(course, capsys):
