@@ -146,7 +146,9 @@ def _export(args: argparse.Namespace, results: Results) -> None:
     out = results.folder
     rows = []
     for grade in results.in_order():
-        total = None if results.unmarked(grade) else results.total(grade)
+        # A link or a damaged file may hold good work, so its 0 waits for a person.
+        is_unseen = not grade.file and not any(results.decision(grade, n) for n in results.points)
+        total = None if is_unseen or results.unmarked(grade) else results.total(grade)
         page = out / FEEDBACK / grade.page
         rows.append(exports.Result(grade.student, total, results.comments(grade), page))
     remarks = exports.write(args, out, rows, results.maximum)

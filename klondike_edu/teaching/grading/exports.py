@@ -87,7 +87,7 @@ def _to_canvas(book: Gradebook, out: Path, rows: Sequence[Result], maximum: floa
         "Late, with nothing taken off", (p for p, r in results.items() if r.student.late)
     )
     remarks += _listing(
-        "Entered for one student only, as the gradebook doesn't say who else is in a group",
+        "Matched to one student only, as the gradebook doesn't say who else is in a group",
         (
             f"{result.student.name} for {person}"
             for person, result in results.items()
@@ -116,9 +116,10 @@ def _match(roster: Roster, rows: Sequence[Result]) -> tuple[dict[Person, Result]
         for person, several in found.items()
         if len(several) > 1
     )
+    nothing = "Handed in nothing" + " that matches their row" * bool(strays)
     absent = (person for person in roster.people if person not in found)
     return {person: only for person, (only, *more) in found.items() if not more}, [
-        *_listing("Handed in nothing, so the grade is left as it was", absent),
+        *_listing(f"{nothing}, so the grade is left as it was", absent),
         *_listing(f"Work that matches no row of {roster.table.name}", strays),
         *_listing("More than one piece of work, so enter the grade yourself", doubles),
     ]

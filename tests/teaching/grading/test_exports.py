@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from klondike_edu.cli import main
 from klondike_edu.teaching.grading import exports
 from klondike_edu.teaching.grading.students import Student
 
@@ -243,3 +244,28 @@ def test_a_gradebook_with_no_maximum_gets_the_sheets_points(export, tmp_path):
     content = "Student,ID,Section,Week 4 (501)\nAnn Ash,71,A,\n"
     assert "no maximum" in export("--gradebook", content, [(Student("ashann", "71"), 3, "")])
     assert canvas_imports(tmp_path / exports.GRADEBOOK) == {71: "3.00"}
+
+
+def test_work_that_could_not_be_run_does_not_turn_a_grade_into_zero(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "book.csv").write_text(CANVAS, "utf-8")
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        archive.writestr("ashann_71_900_a.py", "def next_in_suit(card): return 1")
+        archive.writestr("colezoe_73_link.html", "<a>My work</a>")
+    main(
+        [
+            "grade",
+            "in.zip",
+            "--sheet",
+            "01_cards",
+            "--out",
+            "out",
+            "--gradebook",
+            "book.csv",
+            "--assignment",
+            "501",
+        ]
+    )
+    marks = canvas_imports(tmp_path / "out" / exports.GRADEBOOK)
+    assert (marks[71], marks[73]) == ("0.00", "12.00")
+    assert re.search("No mark yet.*Cole", capsys.readouterr().out)
