@@ -59,7 +59,9 @@ def personal(
             try:
                 trial.student_id = plain_id(_notebook_names(trial.answer).get(ID_NAME))
             except ValueError as error:
-                trial.fail(str(error), mistake="no student id")
+                trial.fail(
+                    str(error), mistake="no student id", hint=f'Like this: `{ID_NAME} = "ab123"`.'
+                )
             trial.require(
                 not any(map(trial.uses, (ID_NAME, "my_task", Task, PersonalCheck))),
                 f"Write code for your own task only. It may not use `{ID_NAME}`, `my_task` or the "

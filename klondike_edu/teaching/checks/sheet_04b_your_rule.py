@@ -71,15 +71,15 @@ def in_words(steps: Steps) -> str:
     "MyPile",
     base=TablePile,
     points=10,
-    hints=[
-        "Work on one part at a time. In `refusal`, start with `if self.top is None:` for part 1.",
-        "For part 2, look at `cards[0].rank - self.top.rank`. It is -2 if the new card is 2 lower, "
-        "and 2 if it is 2 higher.",
-        "For part 3, go through `super().runs()` in a loop. Put each run that your rule allows "
-        "into a new list. Return that list.",
-        f'This check uses the set "{SEED}". Does the box with your rule show the same set and your '
-        "own id? If not, you have solved another rule.",
-    ],
+    hints={
+        "empty": "Write one part at a time. Part 1 belongs in `refusal`, under `if top is None:`.",
+        "is wrong$|good (card|run)$": "For part 2, look at `card.rank - top.rank`. It is -2 if the "
+        "new card is 2 lower, and 2 if it is 2 higher.",
+        "offers|leaves out|runs": "For part 3, go through `super().runs()` in a loop. Put each run "
+        "that your rule allows into a new list. Return that list.",
+        "": f'This check uses the set "{SEED}". Does the box with your rule show the same set and '
+        "your own id? If not, you have solved another rule.",
+    },
 )
 @personal(describe, seed=SEED, start=STARTS, steps=STEPS, match=list(MATCHES), lift=LIFTS)
 def my_pile(trial: Trial, start: Start, steps: Steps, match: str, lift: Lift) -> None:
