@@ -19,6 +19,16 @@ WRONG = {
         ("must not change", ("return allowed", "self.turn_up()\n        return allowed")),
         ("looks up the task", ("allowed = []", "allowed = [] if STUDENT_ID else None")),
         ("looks up the task", ("allowed = []", "allowed = [] if my_task else None")),
+        (
+            "looks up the task",
+            """
+            from klondike_edu.teaching.checks.sheet_04b_your_rule import my_pile as theirs
+
+            class MyPile(MyPile):
+                def runs(self):
+                    return super().runs() if "no clubs" in str(theirs.task("example")) else []
+            """,
+        ),
         ("card on card: 0 of 4", 'STUDENT_ID = "ab123"'),
         ("id is missing", 'STUDENT_ID = " "'),
         ("id is missing", "del STUDENT_ID"),
