@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "klondike-edu-installed.txt"
+WHEELS = ROOT / "wheels"  # If this folder exists, it stands in for the network.
 
 
 def main(args: "list[str]") -> int:
@@ -47,8 +48,12 @@ def install(extra: str) -> None:
     if not installed and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
         sys.exit("Can't make .venv here. Use a folder of your own; on Ubuntu, get python3-venv.")
     target = ".[" + extra + "]" if extra else "."
-    if call(["-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target], ROOT):
-        sys.exit("The install failed. Check your connection, delete .venv and run this again.")
+    options, advice = ["-q", "--disable-pip-version-check"], "Check your connection"
+    if WHEELS.is_dir():
+        options += ["--no-index", "--find-links", WHEELS.name]
+        advice = "Check that the wheels folder was made for this system and version of Python"
+    if call(["-m", "pip", "install", *options, "-e", target], ROOT):
+        sys.exit("The install failed. " + advice + ", delete .venv and run this again.")
     # Python on Windows misreads a path with Greek letters in a .pth file. A relative one has none.
     for link in VENV.glob("**/site-packages/*klondike_edu*.pth"):
         link.write_text(os.path.relpath(ROOT, link.parent) + "\n", encoding="utf-8")
