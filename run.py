@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "klondike-edu-installed.txt"
+LONGEST_ROOT = 90  # JupyterLab's files add some 160 characters, and Windows allows 259.
 WHEELS = ROOT / "wheels"  # If this folder exists, it stands in for the network.
 
 
@@ -52,6 +53,8 @@ def install(extra: str) -> None:
     if WHEELS.is_dir():
         options += ["--no-index", "--find-links", WHEELS.name]
         advice = "Check that the wheels folder was made for this system and version of Python"
+    if sys.platform == "win32" and len(str(ROOT)) > LONGEST_ROOT:
+        advice = "Windows limits the length of a path. Move this folder to a shorter one"
     if call(["-m", "pip", "install", *options, "-e", target], ROOT):
         sys.exit("The install failed. " + advice + ", delete .venv and run this again.")
     # Python on Windows misreads a path with Greek letters in a .pth file. A relative one has none.

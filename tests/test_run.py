@@ -79,3 +79,19 @@ def test_an_old_python_is_told_what_to_do(run, monkeypatch):
         run()
     assert "Python 3.11 or later" in str(stop.value)
     assert "python.org" in str(stop.value)
+
+
+def test_a_folder_of_wheels_stands_in_for_the_network(run, clone):
+    assert "--no-index" not in run()[1]
+    (clone / "wheels").mkdir()
+    assert "--no-index --find-links wheels" in " ".join(run("test")[0])
+
+
+def test_a_failed_install_deep_in_windows_blames_the_path(clone, monkeypatch):
+    deep = shutil.copytree(clone, clone.with_name("OneDrive - " + "University " * 7 + "of Sample"))
+    script = runpy.run_path(str(deep / "run.py"))
+    monkeypatch.setattr(subprocess, "call", lambda command: 0)
+    monkeypatch.setitem(script["main"].__globals__, "call", lambda command, folder: 1)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(SystemExit, match="Move this folder to a shorter one"):
+        script["main"]([])

@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import re
+import sys
 import time
 import uuid
 from pathlib import Path
@@ -14,6 +16,8 @@ from klondike_edu.model.values import BadValue
 
 MAX_BYTES = 2_000_000
 DRAFT_SECONDS = 60  # A younger draft may be one that another kernel is still writing.
+WINDOWS_MAX_PATH = 259  # Unless long paths have been switched on.
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\..*)?", re.I)
 
 
 class StorageError(BadValue):
@@ -32,6 +36,7 @@ def read_document(
     path: Path, kind: str, version: int, way_out: str = "Try another file.", limit: int = MAX_BYTES
 ) -> dict[str, Any]:
     """Read a file that write_document wrote as this kind, in this version or an earlier one."""
+    _require_usable_name(path)
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -72,7 +77,8 @@ def write_document(path: Path, kind: str, version: int, fields: dict[str, Any]) 
 
 def write_bytes(path: Path, content: bytes) -> None:
     """Write the whole file or leave the old one: nobody ever sees half of it."""
-    draft = path.parent / f".klondike-{uuid.uuid4().hex}.tmp"
+    _require_usable_name(path)
+    draft = path.parent / f".klondike-{uuid.uuid4().hex[:8]}.tmp"
     try:
         try:
             with draft.open("xb") as file:
@@ -83,14 +89,34 @@ def write_bytes(path: Path, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise StorageError(
-            f"Can't write {path}: {error.strerror}. Close it if another program has it open, or "
-            "choose a folder that has room and that you can write to."
-        ) from None
+        way_out = (
+            "Close it if another program has it open, or choose a folder that has room and that "
+            "you can write to."
+        )
+        longest = max(len(str(place.absolute())) for place in (path, draft))
+        if sys.platform == "win32" and longest > WINDOWS_MAX_PATH:
+            way_out = "This path may be too long for Windows. Use a folder with a shorter one."
+        raise StorageError(f"Can't write {path}: {error.strerror}. {way_out}") from None
     for leftover in path.parent.glob(".klondike-*.tmp"):  # From a process that was killed.
         with contextlib.suppress(OSError):
             if time.time() - leftover.stat().st_mtime > DRAFT_SECONDS:
                 leftover.unlink()
+
+
+def _require_usable_name(path: Path) -> None:
+    """To Windows, "con.json" is the keyboard, and "12:30.json" a hidden part of the file "12"."""
+    if sys.platform != "win32":
+        return
+    if re.search(r"[\x00-\x1f]", str(path)):
+        raise StorageError(
+            f"{str(path)!r} is not a path. In Python's quotes, \\ starts a special character, "
+            "so write / between folders."
+        )
+    if _WINDOWS_DEVICE.fullmatch(path.name) or re.search(r'[<>:"|?*]', path.name):
+        raise StorageError(
+            f"Windows doesn't allow the file name {path.name}. Choose one without < > : \" | ? * "
+            "that isn't CON, PRN, AUX, NUL, COM1 to COM9 or LPT1 to LPT9."
+        )
 
 
 def _replace(path: Path, draft: Path) -> None:

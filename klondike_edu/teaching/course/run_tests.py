@@ -57,7 +57,7 @@ def run_tests(*tests: Callable[..., object] | ModuleType) -> None:
     # pytest can only explain a failed assert in a file that it has loaded itself.
     sources = [f"from {NAMES_MODULE} import *", *map(_source, functions.values())]
     report = io.StringIO()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         file, settings = Path(scratch, f"{TEST_MODULE}.py"), Path(scratch, "pytest.ini")
         file.write_text("\n\n".join(sources), encoding="utf-8")
         settings.write_text(SETTINGS, encoding="utf-8")

@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     print("Opening JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
     # A user's Jupyter settings may name another root folder; only their own option beats ours.
     has_root = any("root_dir" in word or "notebook-dir" in word for word in args.lab_options)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         lab = subprocess.Popen(
             [
                 *(sys.executable, "-P", "-m", "jupyterlab"),

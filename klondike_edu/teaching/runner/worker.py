@@ -1,10 +1,8 @@
 """The process in which a student's code runs. It reads ../job, and reports in ../news."""
 
-import contextlib
 import json
 import os
 import pickle
-import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -15,9 +13,8 @@ from klondike_edu.student_code.time_limit import use_timer
 from klondike_edu.teaching.checking.judge import ENDLESS
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.job import Job
+from klondike_edu.teaching.runner.limits import set_limits
 from klondike_edu.teaching.runner.run_all import RunAll
-
-MAX_FILE_BYTES = 50_000_000
 
 
 class Worker(RunAll):
@@ -52,26 +49,10 @@ def main() -> None:
     def tell(event: dict[str, Any]) -> None:
         print(json.dumps(event), file=news, flush=True)
 
-    _set_limits(job.memory)
+    set_limits(job.memory)
     use_timer()
     try:
         tell({"marks": asdict(Worker(job, tell).marks())})
     except Exception as error:
         tell({"error": str(error) if isinstance(error, ValueError) else describe_error(error)})
     os._exit(0)  # Without waiting for any thread that the student's code has left running.
-
-
-def _set_limits(memory: int) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
-
-    limits = {
-        resource.RLIMIT_AS: memory,
-        resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: 600,  # In case the runner itself is killed, and can't end us.
-    }
-    for kind, limit in limits.items():
-        with contextlib.suppress(ValueError, OSError):  # macOS refuses some of them.
-            resource.setrlimit(kind, (limit, limit))

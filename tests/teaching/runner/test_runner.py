@@ -1,8 +1,11 @@
 """Saved work runs as Run All does, and one bad cell costs only itself."""
 
+import contextlib
 import sys
+import time
 
 import nbformat
+import psutil
 import pytest
 from nbformat import v3, v4
 
@@ -85,6 +88,19 @@ def test_an_answer_cannot_take_all_the_memory(sheet):
     marks = run_work(cells("def double(n):\n    return bytearray(3 * 10**9)", HALF), sheet)
     assert passed(marks) == ["half"]
     assert marks.reports["double"].mistake == "MemoryError"
+
+
+def test_a_process_that_the_work_started_ends_with_it(sheet):
+    note = sheet.with_name("pid")
+    start = f"""import pathlib, subprocess, sys
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
+pathlib.Path({str(note)!r}).write_text(str(child.pid))"""
+    run_work(cells(start), sheet)
+    with contextlib.suppress(psutil.NoSuchProcess):
+        child, deadline = psutil.Process(int(note.read_text("ascii"))), time.monotonic() + 30
+        while child.is_running() and child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
 
 
 def test_a_syntax_error_is_reported_rather_than_the_stub_before_it(sheet):
