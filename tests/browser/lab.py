@@ -57,6 +57,11 @@ def chromium():
 class Server:
     """JupyterLab on a free loopback port, with all its files in a temporary folder."""
 
+    APP = "jupyterlab"
+
+    def address(self, name):
+        return f"{self.url}/lab/workspaces/{Path(name).stem}/tree/{name}?token={self.token}"
+
     def __enter__(self):
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         scratch = Path(self._scratch.name)
@@ -89,13 +94,14 @@ class Server:
             f"--ServerApp.root_dir={self.root}",
             f"--IdentityProvider.token={self.token}",
             "--LabApp.expose_app_in_browser=True",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
             "--LabApp.extension_manager=readonly",
             "--ServerApp.jpserver_extensions=jupyter_lsp=False",
         ]
         self._log = scratch / "server.log"
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "jupyterlab", *options],
+                [sys.executable, "-m", self.APP, *options],
                 env=os.environ | {name: str(scratch / part) for name, part in folders.items()},
                 stdout=log,
                 stderr=log,
@@ -151,8 +157,7 @@ class Notebook:
         self._devtools = None
         self.errors = []  # What JavaScript threw and nobody caught.
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
-        workspace = f"{server.url}/lab/workspaces/{Path(self.name).stem}"
-        self.page.goto(f"{workspace}/tree/{self.name}?token={server.token}")
+        self.page.goto(server.address(self.name))
         self.wait_until_idle()
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 

@@ -1,2 +1,2 @@
-# This needs npm's Pyodide and takes minutes, so it runs only when named, as .ci/site does.
-collect_ignore = ["test_site.py"]
+# These need other software and take minutes, so each runs only when named, as .ci does.
+collect_ignore_glob = ["test_*.py"]
