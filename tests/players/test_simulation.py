@@ -5,8 +5,10 @@ import subprocess
 import sys
 import textwrap
 import threading
+import time
 
 import joblib
+import psutil
 import pytest
 
 from klondike_edu import Draw, Game, GreedyPlayer, Player, Redeal, Rules, TablePile, simulate
@@ -295,3 +297,15 @@ def test_comparing_deal_by_deal_finds_a_difference_that_the_intervals_hide():
 def test_only_the_same_deals_can_be_compared_deal_by_deal():
     with pytest.raises(ValueError, match="same deals"):
         made_up([1, 0]).versus(made_up([1, 0], deals=[2, 3]))
+
+
+def test_giving_up_on_workers_that_were_slow_to_start_prints_no_traceback(monkeypatch):
+    crashes = []
+    monkeypatch.setattr(threading, "excepthook", crashes.append)
+    workers._pool.cache_clear()
+    (worker,) = map(psutil.Process, workers._pool(1)[0]._processes)
+    worker.suspend()
+    threading.Timer(0.3, worker.resume).start()
+    with pytest.raises(TimeoutError):
+        list(workers.in_order(time.sleep, [60] * 9, cores=1, patience=1))
+    assert crashes == []

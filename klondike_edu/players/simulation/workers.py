@@ -1,6 +1,8 @@
 """Shares work among processes, or does it here where there can be none, as in a browser."""
 
+import contextlib
 import math
+import queue
 import threading
 import time
 from collections import deque
@@ -43,6 +45,10 @@ def in_order(
             yield running.popleft().result()
     except BaseException:
         _pool.cache_clear()
+        # loky prints a KeyError if it is stopped with tasks that it hasn't yet passed on.
+        with contextlib.suppress(queue.Empty, AttributeError):
+            while True:
+                pool._work_ids.get_nowait()
         pool.shutdown(kill_workers=True)
         raise
 
