@@ -43,6 +43,11 @@ def host(request):
         yield server, browser
 
 
+def our_errors(lab):
+    """Notebook 7 throws one of its own as it starts."""
+    return [stack for stack in lab.errors if "klondike-edu/" in stack or "blob:" in stack]
+
+
 def test_a_game_by_mouse_and_keys(host):
     puzzle = f"play(Game.from_position({PUZZLE!r}), xray=True)"
     with Notebook(*host, ["from klondike_edu import *", puzzle, "play(deal=2)"]) as lab:
@@ -71,7 +76,7 @@ def test_a_game_by_mouse_and_keys(host):
             seat.expect_moves(game.move_count)
         seat.button("Finish").click()
         expect(seat.message).to_contain_text("That is your best score and time")
-        assert lab.errors == []
+        assert our_errors(lab) == []
 
 
 def test_a_sheet_is_failed_mended_and_saved(host):
@@ -93,5 +98,8 @@ def test_a_sheet_is_failed_mended_and_saved(host):
         assert "self.won += 1" in (host[0].root / lab.name).read_text(encoding="utf-8")
 
         lab.run_cell(check, "from klondike_edu import *\nclass_diagram(WinRecord)")
-        expect(lab.cell(check).locator(".jp-RenderedMermaid img")).to_be_visible()
-        assert lab.errors == []
+        if isinstance(host[0], Notebook7):  # It has no viewer for Mermaid in outputs.
+            expect(lab.cell(check).locator(".jp-OutputArea")).to_contain_text("add_win()")
+        else:
+            expect(lab.cell(check).locator(".jp-RenderedMermaid img")).to_be_visible()
+        assert our_errors(lab) == []

@@ -5,10 +5,20 @@ let chosen = null; // The cell that was last clicked or typed in.
 
 // Only Save and Run may reach the notebook from a board. Returns whether the key was kept.
 export function shield(event) {
-  const save = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
-  const run = event.shiftKey && event.key === "Enter";
-  if (!save && !run) event.stopPropagation();
+  if (isKept(event)) event.stopPropagation();
+  return isKept(event);
+}
+
+function isKept({ key, ctrlKey, metaKey, shiftKey }) {
+  const save = (ctrlKey || metaKey) && key.toLowerCase() === "s";
+  const run = shiftKey && key === "Enter";
   return !save && !run;
+}
+
+// Notebook 7 hears a key before the board does, so stopping it there would be too late.
+function shieldEarly(event) {
+  if (!event.target.closest(".klondike-frame")) return;
+  event.target.toggleAttribute("data-lm-suppress-shortcuts", isKept(event));
 }
 
 // Running a cell leaves the focus on the next one. A board that took the focus as it appeared would
@@ -47,5 +57,6 @@ function choose({ target }) {
   chosen = target.closest(".klondike-frame") ? null : target.closest(".jp-Cell");
 }
 
+addEventListener("keydown", shieldEarly, true);
 addEventListener("pointerdown", choose, true);
 addEventListener("beforeinput", choose, true);
