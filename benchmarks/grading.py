@@ -5,7 +5,8 @@
 nbgrader may live in an environment of its own; without one, the comparison is left out. Both run
 the same checks on the same notebooks. The sheet's play() and progress() cells are taken out,
 since only nbgrader would spend time on them. CPU time includes child processes, and memory is the
-peak of the largest process. Needs Linux or macOS.
+peak of the largest process. A shared computer's speed drifts, so our 30 are graded before, between
+and after the long runs, and the mean counts. Needs Linux or macOS.
 """
 
 import csv
@@ -14,6 +15,7 @@ import os
 import random
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -128,19 +130,23 @@ def main() -> None:
     beside_python = shutil.which("nbgrader", path=Path(sys.executable).parent)
     nbgrader = sys.argv[1] if len(sys.argv) > 1 else beside_python or shutil.which("nbgrader")
     with tempfile.TemporaryDirectory() as scratch:
-        thirty = course(Path(scratch, "30"), 30)
-        small = ours(thirty)
-        print(f"klondike-edu,  30 submissions: {small}", flush=True)
-        if nbgrader:
-            peer = theirs(thirty, str(Path(nbgrader).absolute()))
-            print(f"nbgrader,      30 submissions: {peer}, the same marks")
-            print(f"Our share of its CPU time: {small.cpu / peer.cpu:.2f} (at most 0.25)")
-        else:
-            print("nbgrader was not found. Install it, or give the path of its command.")
-        large = ours(course(Path(scratch, "300"), 300))
-        print(f"klondike-edu, 300 submissions: {large}")
-        cpu, wall, memory = (big / little for big, little in zip(large, small, strict=True))
-        print(f"300 against 30: CPU {cpu:.1f}x, wall {wall:.1f}x, memory {memory:.2f}x")
+        first, second, third = (course(Path(scratch, name), 30) for name in "abc")
+        runs = [ours(first)]
+        peer = theirs(first, str(Path(nbgrader).absolute())) if nbgrader else None
+        runs.append(ours(second))
+        large = ours(course(Path(scratch, "large"), 300))
+        runs.append(ours(third))
+    small = Cost(*map(statistics.mean, zip(*runs, strict=True)))
+    each = ", ".join(f"{run.cpu:.1f}" for run in runs)
+    print(f"klondike-edu,  30 submissions: {small} (CPU of each run: {each})")
+    print(f"klondike-edu, 300 submissions: {large}")
+    cpu, wall, memory = (big / little for big, little in zip(large, small, strict=True))
+    print(f"300 against 30: CPU {cpu:.1f}x, wall {wall:.1f}x, memory {memory:.2f}x")
+    if peer:
+        print(f"nbgrader,      30 submissions: {peer}, the same marks")
+        print(f"Our share of its CPU time: {small.cpu / peer.cpu:.2f} (at most 0.25)")
+    else:
+        print("nbgrader was not found. Install it, or give the path of its command.")
 
 
 if __name__ == "__main__":

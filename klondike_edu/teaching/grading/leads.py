@@ -4,12 +4,15 @@ copydetect drops names, comments and spacing, and gives a fingerprint for each s
 is left. A stretch is evidence in so far as the rest of the class doesn't have it.
 """
 
+import importlib.util
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations
+from typing import Any
 
 from klondike_edu.teaching.grading.results import Lead, Results
 
@@ -85,10 +88,21 @@ def _are_alike(one: Prints, other: Prints) -> bool:
 
 @cache
 def _prints(code: str) -> Prints:
-    from copydetect.utils import filter_code, hashed_kgrams  # Late: it loads matplotlib.
+    bare, _ = _copydetect().filter_code(code, "answer.py", "python")
+    return Prints(_copydetect().hashed_kgrams(bare, STRETCH).tolist())
 
-    bare, _ = filter_code(code, "answer.py", "python")
-    return Prints(hashed_kgrams(bare, STRETCH).tolist())
+
+@cache
+def _copydetect() -> Any:
+    """Its `utils` alone. The package would load matplotlib, which costs as much as two students."""
+    spec = importlib.util.find_spec("copydetect")
+    if spec is None or "copydetect" in sys.modules:
+        return importlib.import_module("copydetect.utils")
+    sys.modules["copydetect"] = importlib.util.module_from_spec(spec)
+    try:
+        return importlib.import_module("copydetect.utils")
+    finally:
+        del sys.modules["copydetect"]
 
 
 def _letters(code: str) -> str:
