@@ -32,6 +32,7 @@ def timed(answer):
 
 def time_sheet(solution):
     exercises = catalog.exercise_names(solution)
+    sys.path.insert(0, "")  # As in a kernel, for the sheet's own modules.
     shell = InteractiveShell.instance()
     names = shell.user_ns
     shows = re.compile(r"\b(check|play|simulate|progress|run_tests|show|display)\(")

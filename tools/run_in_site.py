@@ -61,7 +61,10 @@ def run(student: Any, path: Path) -> Iterator[str]:
 
 def troubles(cell: dict[str, Any]) -> set[str]:
     """Which of an error and a warning a cell's outputs hold."""
-    return {one.get("name", one["output_type"]) for one in cell.get("outputs", [])} & {"error", "stderr"}
+    return {one.get("name", one["output_type"]) for one in cell.get("outputs", [])} & {
+        "error",
+        "stderr",
+    }
 
 
 if __name__ == "__main__":

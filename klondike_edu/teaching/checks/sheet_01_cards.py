@@ -175,6 +175,7 @@ def my_card(trial: Trial) -> None:
         trial.ask("card.color()", card.color.value, f"{card} is {card.color}.")
         trial.ask("card.__str__()", text, f"{card} is written `{text}`.")
         trial.expect("card.rank", rank, "A card keeps the rank that it was given.")
+        trial.expect("type(card.rank)", int, "The rank is a plain number.", mistake="wrong type")
         trial.expect("card.suit", card.suit, "A card keeps the suit that it was given.")
 
     trial.case("card = MyCard(9, Suit.HEARTS)")

@@ -222,6 +222,11 @@ def mini_klondike(trial: Trial) -> None:
         why = f'`piles["{name}"]` is named `{pile.name}`. Give each pile its key as its name.'
         trial.require(pile.name == name, why, mistake="wrong name")
 
+    why = "`won` has to be a property: a method with `@property` on the line above it."
+    trial.require(
+        isinstance(getattr(trial.answer, "won", 0), property), why, mistake="won is no property"
+    )
+
     starts = []
     for text in ("2H AH", "", "3H 2H AH", "AH", "KH", "QS KH", "AD AC AS", "KD JH QS KH"):
         cards = parse_cards(text)
