@@ -18,7 +18,7 @@ class Comparison:
         self.always = {line.partition(":")[0]: line for line in always}
         self._new_rules = f"rules = Rules(variant={trial.name}())"
 
-    def deals(self, *numbers: int) -> None:
+    def deals(self, *numbers: int, roles: bool = False) -> None:
         """The piles' names, and where each card starts."""
         self.trial.case(self._new_rules)
         for number in numbers:
@@ -28,6 +28,11 @@ class Comparison:
             why = "Use just the names that the sheet gives."
             code = "sorted(pile.name for pile in game.piles)"
             self.trial.expect(code, names, why, mistake="wrong piles")
+            for place in right.layout.places if roles else ():
+                code = f'game.pile("{place.name}") in game.piles_with_role("{place.role}")'
+                why = f'The role of `{place.name}` is "{place.role}".'
+                self.trial.expect(code, True, why, mistake="wrong piles")
+                self.trial.steps.pop()
             self._same_cards(right, "after the deal", "wrong deal")
 
     def move(self, position: str, move: str) -> None:

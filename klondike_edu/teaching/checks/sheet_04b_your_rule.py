@@ -71,6 +71,7 @@ def in_words(steps: Steps) -> str:
     "MyPile",
     base=TablePile,
     points=10,
+    strict=True,
     hints={
         "empty": "Write one part at a time. Part 1 belongs in `refusal`, under `if top is None:`.",
         "is wrong$|good (card|run)$": "For part 2, look at `card.rank - top.rank`. It is -2 if the "
@@ -112,7 +113,9 @@ def piles_to_pick_from() -> list[tuple[list[Card], int]]:
     suits += [(a,) * n + (b,) + (a,) * (4 - n) for a, b in permutations(Suit, 2) for n in range(5)]
     piles = [[card(9 - index, suit) for index, suit in enumerate(row)] for row in suits]
     piles += [[], parse_cards("2S KS 5S"), parse_cards("AH QH 4H"), list(Deck())[:13]]
-    return [(cards, 0) for cards in piles] + [(cards, 1) for cards in piles[:30]]
+    return [(cards, 0) for cards in piles] + [
+        (cards, down) for cards in piles[:-4:3] for down in {1, len(cards) - 1, len(cards)} - {0}
+    ]
 
 
 def check_runs(trial: Trial, cards: list[Card], face_down: int, longest: int, banned: str) -> None:
@@ -127,7 +130,7 @@ def check_runs(trial: Trial, cards: list[Card], face_down: int, longest: int, ba
     option = f", face_down={face_down}" if face_down else ""
     trial.case(f'pile = MyPile("table1", cards{option})', cards=cards)
     result = trial.run("pile.runs()")
-    if not (isinstance(result, list | tuple) and all(isinstance(r, list | tuple) for r in result)):
+    if not (isinstance(result, list) and all(isinstance(r, list | tuple) for r in result)):
         why = "`runs` must return a list of runs. Each run is a tuple or a list, even for one card."
         trial.fail(why, mistake="not a list of runs", result=result)
     if (list(trial["pile"].cards), trial["pile"].face_down) != (cards, face_down):

@@ -4,9 +4,12 @@ import itertools
 from typing import Any
 
 from klondike_edu.model.cards import parse_cards
+from klondike_edu.model.moves import IllegalMove
 from klondike_edu.teaching.authoring import Trial, exercise
 
 OUTCOMES = [(50, 90), (60, 90), (50, 80), (60, 5000), (0, 0), (-52, 24), (90, 50)]
+OUTCOMES += [(-1, 24), (-2, 24), (5, 90), (50, 100), (509, 0)]  # Alike in hash, or as text.
+TWIN = "class Twin:\n    score, moves = 50, 90"
 CLUBS = parse_cards("AC 2C 3C 4C 5C 6C 7C")
 MEMBER = """class Member:
     def __init__(self, move):
@@ -34,8 +37,8 @@ def outcome(trial: Trial) -> None:
             trial.case(f"a, b = Outcome{a}, Outcome{b}")
             why = "Outcomes are equal only if both the score and the moves are equal."
             trial.expect("a == b, a != b", (a == b, a != b), why)
-        for other in ("(50, 90)", "50", "None"):
-            trial.case()
+        for other in ("(50, 90)", "50", "None", "Twin()"):
+            trial.case(TWIN * ("Twin" in other))
             why = "An outcome is not equal to another kind of object."
             trial.expect(f"Outcome(50, 90) == {other}", False, why)
     with trial.part("hash", points=1):
@@ -43,6 +46,7 @@ def outcome(trial: Trial) -> None:
         trial.case("a, b = Outcome(500, 90), Outcome(500, 90)")
         trial.require(trial.answer.__hash__, why, mistake="no __hash__")
         trial.expect("hash(a) == hash(b)", True, "Equal outcomes must have the same hash.")
+        trial.run("b = Outcome(int('500'), 90)")  # An equal number, but another object.
         trial.expect("len({a, b, Outcome(500, 91)})", 2, "Two of these three are equal.")
     with trial.part("order", points=2):
         for a, b in pairs:
@@ -54,10 +58,10 @@ def outcome(trial: Trial) -> None:
             why = "These must agree with `<` and `==`. Keep `@total_ordering` above the class."
             trial.expect("a > b, a <= b, a >= b", (x > y, x <= y, x >= y), why)
             trial.expect("a.score, a.moves, b.score, b.moves", a + b, "Comparing changes nothing.")
-        for other in ("5", "(50, 90)"):
-            trial.case()
+        for sign, other in itertools.product(("<", ">", "<=", ">="), ("5", "(50, 90)", "Twin()")):
+            trial.case(TWIN * ("Twin" in other))
             why = "Return `NotImplemented` for another kind of object."
-            trial.expect_error(f"Outcome(50, 90) < {other}", TypeError, why)
+            trial.expect_error(f"Outcome(50, 90) {sign} {other}", TypeError, why)
 
 
 @exercise(
@@ -76,7 +80,7 @@ def in_groups(trial: Trial) -> None:
         why = "`in_groups` must be a generator: use `yield` for each group."
         trial.require(hasattr(made, "__next__"), why, result=made, mistake="no generator")
         for count, size in itertools.product(range(8), (1, 2, 3, 5)):
-            cards = CLUBS[:count]
+            cards = (CLUBS[:2] * 2 + CLUBS)[:count] if size == 3 else CLUBS[:count]
             wanted = [cards[at : at + size] for at in range(0, count, size)]
             trial.case(f"groups = list(in_groups(cards, {size}))", cards=cards[:])
             why = f"Each group is a new list of {size}. The last may be shorter, but not empty."
@@ -89,6 +93,8 @@ def in_groups(trial: Trial) -> None:
         trial.expect("next(groups)", CLUBS[2:4], "The second group follows the first.")
         why = "Two groups need four cards, but your generator took more."
         trial.expect("list(rest)", CLUBS[4:], why, mistake="reads ahead")
+        trial.case("groups = in_groups(iter(cards), 3)", cards=CLUBS[:4])
+        trial.expect("list(groups)", [CLUBS[:3], CLUBS[3:4]], "The last group may be shorter.")
 
 
 @exercise(
@@ -118,8 +124,10 @@ def bookmark(trial: Trial) -> None:
             trial.case(f"game = Game(deal={deal})")
             for move in moves:
                 trial.run(f'game.move("{move}")')
-            _expect_bookmark(trial, "from_game(game)", deal, moves)
-            trial.expect("game.move_count", len(moves), "Leave the game as it is.")
+            trial.run('game.move("draw")\ngame.undo()')
+            with trial.changing_nothing():
+                _expect_bookmark(trial, "from_game(game)", deal, moves)
+            trial.expect("game.can_redo", True, "Leave the game as it is.")
 
 
 def _expect_bookmark(trial: Trial, call: str, deal: int, moves: list[str], **values: Any) -> None:
@@ -154,7 +162,7 @@ def stake(trial: Trial) -> None:
     with trial.part("allowed amounts", points=1):
         trial.case("stake = Stake(10, 100)\nother = Stake(3, 5)")
         trial.expect("stake.amount, stake.limit", (10, 100), "Keep both numbers.")
-        for amount in (40, 100, 0, 1):
+        for amount in (40, 100, 0, 1, 1, 2.5):
             why = f"{amount} is allowed, because it is from 0 to the limit."
             try:
                 trial.run(f"stake.amount = {amount}")
@@ -163,13 +171,15 @@ def stake(trial: Trial) -> None:
             except ValueError:
                 trial.fail(why, mistake="refuses a good amount")
         trial.expect("other.amount", 3, "Each stake has its own amount.")
-    refused = [(100, 101), (100, -1), (5, 6), (5, 5.5)]
+        trial.expect("Stake(0, 0).limit", 0, "The limit may be 0 too.")
+    refused = [(100, 101), (100, -1), (5, 6), (5, 5.5), (5, -0.5)]
     with trial.part("refused amounts", points=1):
         for limit, bad in refused:
-            trial.case(f"stake = Stake(3, {limit})")
+            trial.case(f"stake = Stake(1, {limit})\nstake.amount = 3")
             why = f"{bad} is not from 0 to {limit}."
             trial.expect_error(f"stake.amount = {bad}", ValueError, why)
-            trial.expect("stake.amount", 3, "After a refused assignment, the old amount stays.")
+            why = "After a refused assignment, the old amount stays."
+            trial.expect("stake.amount", 3, why)
     with trial.part("a new stake", points=1):
         for limit, bad in refused:
             trial.case()
@@ -202,11 +212,14 @@ def team(trial: Trial) -> None:
             why = "Ask each member once for each call, and stop at the first move."
             asked = [calls * (at <= first) for at in range(len(moves))]
             trial.expect("[len(member.views) for member in members]", asked, why)
+        trial.require(
+            trial["members"] == members, "Leave the list as it is.", mistake="changes the list"
+        )
         is_passed_on = all(seen == view for member in members for seen in member.views)
         trial.require(is_passed_on, "Give each member the view.", mistake="view not passed on")
     why = "A team can be a member of a team."
     trial.expect("Team([other, team]).choose(view)", draw, why)
-    for error in (ValueError, AttributeError):
+    for error in (ValueError, AttributeError, TypeError, IllegalMove):
         trial.case(f"class Broken:\n    def choose(self, view):\n        raise {error.__name__}")
         why = "Do not catch a member's error: that would hide its bug."
         trial.expect_error("Team([Broken()]).choose(Game(deal=1).view())", error, why)
@@ -224,7 +237,7 @@ def team(trial: Trial) -> None:
 )
 def short_runs(trial: Trial) -> None:
     run = parse_cards("8H 7C 6D 5S")
-    mixes = [(2, "pass"), (1, "longest = 1"), (3, "longest = 3")]
+    mixes = [(2, "pass"), (1, "longest = 1"), (3, "longest = 3"), (0, "longest = 0")]
     with trial.part("refusal", points=2):
         for (longest, body), length in itertools.product(mixes, range(1, 5)):
             trial.case(f'class Pile(ShortRuns, TablePile):\n    {body}\npile = Pile("t", "9S")')
@@ -250,6 +263,10 @@ def short_runs(trial: Trial) -> None:
             )
             trial.expect("pile.runs()", wanted, why)
             trial.expect("list(pile.cards)", run[:length], "`runs` must not change the pile.")
+        trial.case("class Backwards:\n    def runs(self):\n        return super().runs()[::-1]")
+        trial.run("class Pile(ShortRuns, Backwards, TablePile): pass")
+        why = "Keep the next class's runs in their order."
+        trial.expect('Pile("t", cards).runs()', [(run[3],), tuple(run[2:])], why, cards=run)
         for base, runs in [("DiscardPile", [(run[-1],)]), ("DeckPile", [])]:
             trial.case(f"class Pile(ShortRuns, {base}): pass")
             why = f"The next class is `{base}` here. Start from `super().runs()`."

@@ -91,7 +91,7 @@ def _offer_each_rank(games: Comparison, target: str, about: str) -> None:
 def golf(trial: Trial) -> None:
     games = Comparison(trial, KitGolf(), always=["discard: 7C"])
     with trial.part("the deal", points=2):
-        games.deals(1, 2)
+        games.deals(1, 2, roles=True)
     with trial.part("the moves", points=2):
         for position, move in [
             ("table1: 2S 8H", "8H discard"),
@@ -132,7 +132,7 @@ def golf(trial: Trial) -> None:
 def yukon(trial: Trial) -> None:
     games = Comparison(trial, KitYukon())
     with trial.part("the deal", points=2):
-        games.deals(1, 2)
+        games.deals(1, 2, roles=True)
     with trial.part("the moves", points=2):
         for position, move in [
             ("table1: 9S; table2: [3D] 8H", "8H table1"),

@@ -1,5 +1,14 @@
 WRONG = {
     "MyPile": [
+        (
+            "offers a run although a run must be face up, and r",
+            (
+                "in super().runs()",
+                "in [self.cards[i:] for i in range(min(self.face_down, 1), len(self))]",
+            ),
+        ),
+        ("prints", ("        allowed = []", "        allowed = []; print(self)")),
+        ("not a list of runs", ("return allowed", "return tuple(allowed)")),
         ("took 6♦ when it was empty", ('card.color != "black" or ', "")),
         ("refused 6♣ when it was empty", ("card.rank > 6", "card.rank >= 6")),
         ("the suit is wrong", ("card.suit != top.suit", "card.color != top.color")),

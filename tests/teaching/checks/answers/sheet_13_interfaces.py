@@ -4,6 +4,18 @@ RUNS = "[run for run in super().runs() if len(run) <= self.longest]"
 
 WRONG = {
     "Outcome": [
+        (
+            "wrong len({a, b, Outcome(500, 91)})",
+            ("hash((self.score, self.moves))", "id(self.score)"),
+        ),
+        (
+            "wrong Outcome(50, 90) == Twin()",
+            ("isinstance(other, Outcome)", 'hasattr(other, "score")'),
+        ),
+        (
+            "wrong a == b, a != b",
+            ("(self.score, self.moves) == (other.score, other.moves)", "hash(self) == hash(other)"),
+        ),
         ("More moves is worse", ("-self.moves) < (other.score, -", "self.moves) < (other.score, ")),
         ("not worse than an equal", (") < (", ") <= (")),
         ("lower score", ("(self.score, -self.moves) < (other.score, -other.moves)", "False")),
@@ -19,6 +31,7 @@ WRONG = {
         ("prints", (HASH, f"print(self); {HASH}")),
     ],
     "in_groups": [
+        ("wrong groups", ("group.append(card)", "group += [card] * (card not in group)")),
         ("not empty", ("if group:", "if True:")),
         ("may be shorter", ("if group:", "if False:")),
         ("new list", ("            group = []", "            group.clear()")),
@@ -36,6 +49,7 @@ WRONG = {
         ),
     ],
     "Bookmark": [
+        ("wrong mark.moves", ("game.history]", "game.history + game.undone]")),
         ("The deal is a number", ("int(deal)", "deal")),
         ("wrong type", ("int(deal)", "float(deal)")),
         ("mark.moves", (" if move.strip()", "")),
@@ -46,6 +60,8 @@ WRONG = {
         ("wrong type", ("[str(move) for move in game.history]", "tuple(map(str, game.history))")),
     ],
     "Stake": [
+        ("wrong stake.amount", ("self._amount = value", "self._amount = int(value)")),
+        ("wrong Stake(0, 0).limit", ("self.limit = limit", "self.limit = limit or 100")),
         ("refuses a good amount", ("0 <= value", "0 < value")),
         ("refuses a good amount", ("value <= self", "value < self")),
         ("not from 0 to 5", ("<= self.limit", "<= 100")),
@@ -68,11 +84,18 @@ WRONG = {
         ),
     ],
     "ShortRuns": [
+        (
+            "wrong pile.runs()",
+            (
+                "[run for run in super().runs() if len(run) <= self.longest]",
+                "super().runs()[-self.longest :]",
+            ),
+        ),
         ("which is 1", ("> self.longest", "> ShortRuns.longest")),
         ("which is 2", ("> self.longest", ">= self.longest")),
         ("Use `super()`", ("super().refusal(cards)", "TablePile.refusal(self, cards)")),
         ("Use `super()`", ("super().refusal(cards)", "super().refusal(cards[:1])")),
-        ("DiscardPile", ("super().runs()", "TablePile.runs(self)")),
+        ("next class's runs", ("super().runs()", "TablePile.runs(self)")),
         ("in their order", (RUNS, f"{RUNS}[::-1]")),
         ("the kit's own", ("class ShortRuns:", "class ShortRuns(TablePile):")),
     ],

@@ -19,6 +19,8 @@ def yukon(rule):
 
 WRONG = {
     "Golf": [
+        ("allows a wrong move", ("!= 1", "% 11 != 1")),
+        ("prints", ("return [Draw()]", 'print("draw"); return [Draw()]')),
         ("wrong deal", (ROWS, COLUMNS)),
         ("`deck` has the wrong cards", ("deck_pile.add(cards)", "deck_pile.add(cards[::-1])")),
         ("not one rank", (NEIGHBOURS, "(cards[0].rank - self.top.rank) % 13 not in (1, 12)")),
@@ -34,6 +36,7 @@ WRONG = {
         ("still on `table7`", (WON, WON.replace("piles", "piles[:6]"))),
     ],
     "Yukon": [
+        ("wrong piles", ('SuitPile, "suit"', 'SuitPile, "home"')),
         ("wrong deal", ("5 if down else 1", "4 if down else 1")),
         ("face down", ("pile.turn_down()", "pass")),
         ("refuses `8H table1`", yukon("len(run) > 1 and not run[1].is_one_below(run[0])")),
