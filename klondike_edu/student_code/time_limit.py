@@ -78,6 +78,10 @@ class TimeLimit:
             if not self._is_over(work - self._started, frame):
                 return
             self.stop, self._stopped = TimeIsUp(), work
+            if _watchers:  # On 3.13, jumps alone miss code that swallows the stop twice.
+                _monitoring.set_events(
+                    _TOOL, _monitoring.get_events(_TOOL) | _monitoring.events.LINE
+                )
             raise self.stop
         if origin(frame.f_code.co_filename) == "student":
             if work - self._stopped > 0.1 or self._waited > 1 + self.seconds * MAX_WAIT:
@@ -188,6 +192,7 @@ def _watch() -> Callable[[], None]:
             _monitoring.use_tool_id(_TOOL, "klondike-edu")
             _monitoring.register_callback(_TOOL, events.JUMP, _on_jump)
             _monitoring.register_callback(_TOOL, events.PY_START, _on_start)
+            _monitoring.register_callback(_TOOL, events.LINE, _on_start)
             _monitoring.set_events(_TOOL, events.JUMP | events.PY_START)
         _watchers.append(None)
     return _stop_monitoring
