@@ -54,9 +54,9 @@ def time_endless_loop():
             while cards:
                 pass
 
-    report, seconds, _ = timed(SameColorPile)
+    report, _, seconds = timed(SameColorPile)
     assert report.mistake == "endless loop"
-    print(f"An endless loop is stopped after {seconds:.2f} s (target {LOOP_TARGET} s).")
+    print(f"An endless loop is stopped after {seconds:.2f} s CPU (target {LOOP_TARGET} s).")
 
 
 def main():

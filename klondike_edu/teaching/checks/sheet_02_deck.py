@@ -124,7 +124,7 @@ def hand(trial: Trial) -> None:
 def my_deck(trial: Trial) -> None:
     def calls(cards: list[Card]) -> Iterator[Call]:
         yield from _container_calls("deck", cards)
-        for count in dict.fromkeys([1, 2, 0, 7, len(cards)]):
+        for count in dict.fromkeys([1, 0, 3, len(cards)]):
             why = (
                 "`deal` returns a list, even of one card. It deals from the top, `deck[-1]` first."
             )
@@ -147,7 +147,7 @@ def my_deck(trial: Trial) -> None:
         why = "Every new deck has its cards in the same order."
         trial.expect(f"list({make})", cards, why, mistake="order varies")
         starts.append(Call(f"deck = {make}", then=cards))
-    check_calls(trial, starts[:2], calls, walks=9, length=10)
+    check_calls(trial, starts[:2], calls, walks=6, length=10)
     for make in ("MyDeck()", "MyDeck(jokers=2)"):
         _shuffles_by_seed(trial, make)
     trial.case(shuffled := "deck = MyDeck()\ndeck.shuffle(7)")

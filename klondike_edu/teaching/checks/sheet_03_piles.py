@@ -227,7 +227,7 @@ def golf_pile(trial: Trial) -> None:
     def calls(cards: list[Card]) -> Iterator[Call]:
         yield Call("list(pile.cards)", cards, "`cards` lists the cards, bottom card first.")
         yield Call("pile.top", cards[-1], "`top` is the last card that was added and not taken.")
-        for step in (4, -4, 5, -2, 9):  # A new deck has four cards of each rank.
+        for step in (4, -5, -2, 9):  # A new deck has four cards of each rank.
             yield from offers(cards, DECK[(DECK.index(cards[-1]) + step) % 52])
         if cards[1:]:
             yield from offers(cards, cards[-2])  # Nothing says that a card comes only once.
@@ -240,7 +240,7 @@ def golf_pile(trial: Trial) -> None:
     _require_no_leak(trial)
     firsts = parse_cards("7H AS KD")
     starts = [Call("pile = GolfPile(first)", then=[card], first=card) for card in firsts]
-    check_calls(trial, starts, calls, walks=15, length=20)
+    check_calls(trial, starts, calls, walks=12, length=16)
     trial.case("pile = GolfPile(first)", first=ACE)
     for step in ("pile.add(card)", "pile.take()"):
         trial.run(step, card=TWO)

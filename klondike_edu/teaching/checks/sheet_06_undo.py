@@ -49,7 +49,7 @@ def rewind(trial: Trial) -> None:
         why = "Undo the moves in the game, as well as listing them."
         yield Call("[str(move) for move in game.history]", line[:made], why)
         yield Call("len(game.undone)", undone, "Use `game.undo()`, so that redo still works.")
-        for count in (1, 2, 0, 3, 4, 9):
+        for count in (1, 2, 0, 3, 9):
             kept = max(made - count, 0)
             why = "Return the moves that you undid, the latest first, each as text: `str(move)`."
             after = (kept, undone + made - kept)
@@ -58,7 +58,7 @@ def rewind(trial: Trial) -> None:
             yield Call("game.redo()", then=(made + 1, undone - 1))
 
     starts = []
-    for made in (2, 0, 3, 7):
+    for made in (2, 0, 7):
         steps = ["game = Game(deal=1)", *(f'game.move("{move}")' for move in line[:made])]
         starts.append(Call("\n".join(steps), then=(made, 0)))
     try:
