@@ -246,6 +246,10 @@ def golf_pile(trial: Trial) -> None:
         trial.run(step, card=TWO)
         _require_encapsulation(trial, "pile", ["cards", "top"])
         _require_no_leak(trial)
+    trial.case("pile = GolfPile(first)", first=ACE)
+    trial.run("pile.add(card)\npile.add(first)", card=TWO)
+    why = "`take` removes the top card, even if an equal card lies lower."
+    trial.expect("pile.take(), list(pile.cards)", (ACE, [ACE, TWO]), why)
     for number, (first, card) in enumerate(permutations(DECK, 2)):
         if abs(first.rank - card.rank) in (1, 12) or number % 7 == 0:
             asked, _ = offers([first], card)

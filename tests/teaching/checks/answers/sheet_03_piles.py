@@ -88,7 +88,7 @@ WRONG = {
         ("a card for cards", ("[first]", "list(first)")),
         ("is exactly one rank", ("abs(card.rank - self.top.rank)", "card.rank - self.top.rank")),
         ("is not exactly one rank", ("!= 1", "> 1")),
-        ("K♠ is not exactly one rank", ("!= 1", "not in (1, 12)")),
+        ("is not exactly one rank above or below A", ("!= 1", "not in (1, 12)")),
         ("is exactly one rank", ("self.top.rank", "self._cards[0].rank")),
         ("leaks its list", ("tuple(self._cards)", "self._cards")),
         ("never be empty", ("len(self._cards) == 1", "not self._cards")),
