@@ -1,6 +1,7 @@
 """The checks of the steps in lesson 13."""
 
 from klondike_edu import parse_cards
+from klondike_edu.student_code.anatomy import stored_attributes
 from klondike_edu.teaching.authoring import exercise
 
 
@@ -55,6 +56,9 @@ def duration(trial):
 def profile(trial):
     why = "`name` has no setter yet. Start with `@name.setter`, and then `def name(self, text):`."
     trial.require(getattr(getattr(trial.answer, "name", None), "fset", None), why)
+    # In a browser, a setter that calls itself ends Python, so it must not run.
+    why = "Assigning to `self.name` calls the setter again, for ever. Use `self._name`."
+    trial.require("name" not in stored_attributes(trial.answer.name.fset), why)
     trial.case('profile = Profile("Ana")\nprofile.name = "Budi"')
     trial.expect("profile.name", "Budi", "Store the new name in `self._name`.")
     trial.expect_error('profile.name = ""', ValueError, "An empty name must be refused.")

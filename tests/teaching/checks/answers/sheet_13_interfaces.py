@@ -65,6 +65,7 @@ WRONG = {
         ("refuses a good amount", ("0 <= value", "0 < value")),
         ("refuses a good amount", ("value <= self", "value < self")),
         ("not from 0 to 5", ("<= self.limit", "<= 100")),
+        ("calls the setter again", ("self._amount = value", "self.amount = value")),
         ("first amount", ("self.amount = amount", "self._amount = amount")),
         ("old amount stays", ("if not 0", "self._amount = value\n        if not 0")),
         ("Keep both", ("self._amount", "Stake._amount")),
