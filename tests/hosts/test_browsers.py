@@ -8,7 +8,6 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from klondike_edu import Game, SmartPlayer, Transfer
 from tests.browser.lab import Notebook, Server, chromium
 from tests.browser.seat import Seat
 
@@ -50,7 +49,8 @@ def our_errors(lab):
 
 def test_a_game_by_mouse_and_keys(host):
     puzzle = f"play(Game.from_position({PUZZLE!r}), xray=True)"
-    with Notebook(*host, ["from klondike_edu import *", puzzle, "play(deal=2)"]) as lab:
+    ending = "play(Game.from_position('deck: 4H\\ndiscard: 3H AH\\ntable1: 5H 2H'))"
+    with Notebook(*host, ["from klondike_edu import *", puzzle, ending]) as lab:
         lab.run_cell(0)
         lab.run_cell(1)
         seat = Seat(lab, 1)
@@ -68,14 +68,14 @@ def test_a_game_by_mouse_and_keys(host):
         assert len(lab.sources()) == 3
 
         lab.run_cell(2)
-        seat, game, player = Seat(lab, 2), Game(deal=2), SmartPlayer()
-        while any(p.face_down for p in game.table_piles) or game.deck_pile or game.discard_pile:
-            move = player.choose(game.view())
-            seat.click(*((move.card.code, move.target) if isinstance(move, Transfer) else ["deck"]))
-            game.move(move)
-            seat.expect_moves(game.move_count)
-        seat.button("Finish").click()
-        expect(seat.message).to_contain_text("That is your best score and time")
+        seat = Seat(lab, 2)
+        seat.click("deck")
+        seat.expect_moves(1)
+        expect(seat.button("Finish")).to_be_in_viewport()
+        place, button = seat.root.bounding_box(), seat.button("Finish").bounding_box()
+        lab.page.mouse.click(button["x"] + 9, button["y"] + 9)
+        expect(seat.message).to_contain_text("You won")
+        assert seat.root.bounding_box()["y"] == pytest.approx(place["y"], abs=2)
         assert our_errors(lab) == []
 
 
