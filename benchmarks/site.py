@@ -19,6 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import nbformat
+import psutil
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 
 from klondike_edu.cli import main
@@ -43,6 +44,7 @@ BARE = dict.fromkeys([*IPYTHON, "micropip", "comm", "parso"], ()) | {
     "jedi": ["parso"],
     "ipywidgets": ["comm"],
 }
+FIGURES = "{:.1f} s, {:.1f} s of CPU, {:.1f} MB"
 SITES = {
     "bare": ("bare/lab/index.html?path=widget.ipynb", ".widget-button"),
     "course": ("course/", ".klondike-board [data-card]"),
@@ -85,14 +87,19 @@ def build_bare(lite, out, pyodide):
 
 
 def visit(host, profile, link, widget):
-    """The seconds until the widget shows, and the megabytes that were fetched."""
+    """The seconds until the widget shows, the browser's CPU seconds, and the megabytes fetched."""
     with Visitor(profile) as student:
         host.sent.clear()
-        started = time.monotonic()
+        started, used = time.monotonic(), browser_seconds()
         student.visit(f"{host.url}/{link}")
         student.run_cell(1)
         student.page.wait_for_selector(widget)
-        return time.monotonic() - started, sum(size for _, size in host.sent) / 1e6
+        megabytes = sum(size for _, size in host.sent) / 1e6
+        return time.monotonic() - started, browser_seconds() - used, megabytes
+
+
+def browser_seconds():
+    return sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
 
 
 def measure(scratch, pyodide, rounds):
@@ -109,13 +116,15 @@ def measure(scratch, pyodide, rounds):
                 for name in sorted(SITES, reverse=number % 2 == 1):
                     result = visit(host, scratch / f"{name}{number}", *SITES[name])
                     taken[which, name].append(result)
-                    print(f"{which} visit, {name}: {result[0]:.1f} s", flush=True)
+                    print(f"{which} visit, {name}: {FIGURES.format(*result)}", flush=True)
     for which in ("first", "second"):
         for name in SITES:
-            seconds, megabytes = map(statistics.median, zip(*taken[which, name], strict=True))
-            print(f"Median {which} visit, {name}: {seconds:.1f} s, {megabytes:.1f} MB")
-        pairs = zip(taken[which, "course"], taken[which, "bare"], strict=True)
-        print(f"  median ratio {statistics.median(ours[0] / bare[0] for ours, bare in pairs):.2f}")
+            medians = map(statistics.median, zip(*taken[which, name], strict=True))
+            print(f"Median {which} visit, {name}: {FIGURES.format(*medians)}")
+        pairs = list(zip(taken[which, "course"], taken[which, "bare"], strict=True))
+        for index, kind in enumerate(("time", "CPU")):
+            ratio = statistics.median(ours[index] / bare[index] for ours, bare in pairs)
+            print(f"  median ratio of {kind}: {ratio:.2f}")
 
 
 if __name__ == "__main__":

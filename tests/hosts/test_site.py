@@ -76,8 +76,9 @@ def student(top, host):
 
 def test_nothing_private_is_published(top):
     files = {str(path): path.read_bytes() for path in (top / "www").rglob("*") if path.is_file()}
-    with zipfile.ZipFile(next((top / "www").rglob("packages-*.zip"))) as bundle:
-        files |= {name: bundle.read(name) for name in bundle.namelist()}
+    for path in [name for name in files if name.endswith((".zip", ".whl"))]:
+        with zipfile.ZipFile(path) as archive:
+            files |= {name: archive.read(name) for name in archive.namelist()}
     assert "klondike_edu/course/exercises/week1.ipynb" in files
     assert not [name for name in files if "solutions" in name or "held_back" in name]
     for private in (SECRET, "self.played - self.won", str(Path.cwd()), top.name):
@@ -143,7 +144,7 @@ def test_progress_reads_the_saved_sheets(student):
 
 def test_a_module_beside_the_notebook_can_be_written_and_imported(student):
     for name in ("first", "second"):
-        student.run(f"%%writefile {name}.py\nSIGN = '♥'")
+        student.run(f"%%writefile {name}.py\nSIGN = '♥'\ndef week1(): return 1")
         assert student.run(f"import {name}\n{name}.SIGN") == "'♥'"
 
 
@@ -152,13 +153,15 @@ def test_a_file_that_the_student_deleted_does_not_stop_python(student):
     assert student.run("os.path.exists('second.py')") == "False"
 
 
-def test_a_fresh_copy_opens(student):
+def test_a_fresh_copy_is_a_notebook_to_the_page(student):
     assert "Made" in student.run("from klondike_edu import fresh_copy\nfresh_copy('week1')")
-    student.open("exercises/week1 (fresh).ipynb")
-    assert "def week1" in student.sources()[0]
+    get = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+    copy = student.page.evaluate(get, "exercises/week1 (fresh).ipynb")["content"]
+    assert "def week1" in "".join(copy["cells"][0]["source"])
 
 
 def test_without_matplotlib_a_plot_says_so_and_run_all_goes_on(student):
+    student.open("exercises/week1.ipynb")
     student.run_cell(0, "import matplotlib.pyplot as plt\ndef week1(): plt.plot([1]); return 1")
     student.run_cell(1, "from klondike_edu import *\ncheck(week1)")
     for code in ("week1()", "simulate(SmartPlayer(), range(1, 4)).plot()", "%pip install x", "7"):
@@ -173,6 +176,12 @@ def test_without_matplotlib_a_plot_says_so_and_run_all_goes_on(student):
 def test_pytest_runs_and_tab_completes(student):
     assert "1 passed" in student.run("import pytest\ndef test_a(): assert 1\nrun_tests(test_a)")
     assert "simulate" in student.run("get_ipython().kernel.complete('simul', 5)['matches']")
+
+
+def test_progress_finds_an_answer_in_a_module(student):
+    student.run("from first import week1")
+    student.command("docmanager:save")
+    assert "✓ week1" in student.run("progress('week1')")
 
 
 def test_work_scores_and_the_game_outlast_the_tab_and_a_rebuilt_site(top, host, student):
@@ -199,15 +208,18 @@ def expect_the_work(student):
     seat.expect_moves(1)
 
 
-def test_grade_reads_the_download(top, student):
+def test_grade_reads_the_download_and_the_modules_in_it(top, student):
     assert student.download(top / "handed-in").name == "Ada Sample.zip"
-    sheet = top / "course" / "exercises" / "01_cards.ipynb"
-    options = ["--sheet", str(sheet), "--out", str(top / "marks")]
-    assert main(["grade", str(top / "handed-in"), *options]) == 0
-    with (top / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
-        [row] = csv.DictReader(file)
-    assert "Ada Sample" in row.values()
-    assert (row["WinRecord"], row["TurnableCard"]) == ("1", "0")
+    for name, marks in {
+        "01_cards": {"WinRecord": "1", "TurnableCard": "0"},
+        "week1": {"week1": "1"},
+    }.items():
+        sheet = top / "course" / "exercises" / f"{name}.ipynb"
+        options = ["--sheet", str(sheet), "--out", str(top / name)]
+        assert main(["grade", str(top / "handed-in"), *options]) == 0
+        with (top / name / "grades.csv").open(encoding="utf-8-sig") as file:
+            [row] = csv.DictReader(file)
+        assert row.items() >= {"student": "Ada Sample", **marks}.items()
 
 
 def test_bringing_work_back_overwrites_none(top, student):
@@ -245,8 +257,6 @@ def test_another_site_on_the_host_starts_clean_and_takes_the_work(top, student, 
     said = student.bring_back(top / "handed-in" / "Ada Sample.zip")
     assert "01_cards" not in said
     assert RIGHT + CHECK in student.sources()
-    student.visit(other_site)
-    student.open("exercises/01_cards.ipynb")
     assert student.run("import first; first.SIGN") == "'♥'"
     code = "from klondike_edu.storage import records\nlen(records.unfinished())"
     assert student.run(code) == "1"
@@ -256,6 +266,13 @@ def test_where_pyodide_has_matplotlib_it_is_fetched_for_the_first_plot(host, stu
     assert student.run("import pytest, pygments; 1") == "1"
     assert not [path for path, _ in host.sent if path.endswith(".whl")]
     assert student.run("# results.plot()\n__import__('matplot' + 'lib').MOCK").endswith("True")
+
+
+def test_the_page_says_so_when_python_is_out_of_reach(top, student):
+    (top / "www" / "package").rename(top / "gone")
+    student.page.context.new_cdp_session(student.page).send("Network.clearBrowserCache")
+    student.command("docmanager:open", path="exercises/02_deck.ipynb")
+    expect(student.page.get_by_text("Python could not be loaded")).to_be_visible()
 
 
 def test_no_other_host_was_asked_for_anything(host, student):
