@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import PANEL, Notebook
 
+PATIENCE = 300_000  # Milliseconds. A busy machine needs minutes to start a Python.
 OUTPUTS = f"""() => {PANEL}.content.widgets.map(cell => ({{
     source: cell.model.sharedModel.getSource(),
     outputs: cell.model.outputs?.toJSON() ?? [],
@@ -62,7 +63,7 @@ class Visitor(Notebook):
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
             viewport={"width": size[0], "height": size[1]},
         )
-        self._context.set_default_timeout(300_000)
+        self._context.set_default_timeout(PATIENCE)
         self.asked, self.said = [], []
         self._context.on("request", lambda request: self.asked.append(request.url))
         self._context.on("dialog", self._answer)

@@ -15,8 +15,9 @@ from klondike_edu.cli import main
 from klondike_edu.teaching.course.browser import NO_PIP, NO_PLOTS
 from klondike_edu.teaching.course.folder import copy_course
 from tests.browser.seat import Seat, expect
-from tests.hosts.lite import Host, Visitor, text_of
+from tests.hosts.lite import PATIENCE, Host, Visitor, text_of
 
+expect.set_options(timeout=PATIENCE)
 PYODIDE = os.environ["KLONDIKE_EDU_PYODIDE"]
 SECRET = "the_" + "secret_answer"
 RIGHT = """class WinRecord:
@@ -89,12 +90,17 @@ def test_the_link_shows_that_it_is_loading_and_where_work_is_kept(host, student)
     student.page.goto(host.link)
     expect(student.page.get_by_text("kept in this browser only")).to_be_visible()
     expect(student.page.get_by_text("Starting Python")).to_be_visible()
-    student.wait_until_idle()
+
+
+def test_a_cell_that_is_run_while_python_starts_waits_for_it(student):
+    student.cell(1).locator(".cm-content").click()
+    student.page.keyboard.press("Shift+Enter")
+    student.wait_for("document.querySelector('[data-card], .jp-Dialog')")
+    expect(student.page.locator(".jp-Dialog")).to_have_count(0, timeout=1000)
     expect(student.page.get_by_text("Starting Python")).to_be_hidden()
 
 
 def test_the_first_lesson_plays_within_30_mb(host, student):
-    student.run_cell(1)
     seat = Seat(student, 1)
     seat.click("deck")
     seat.expect_moves(1)
