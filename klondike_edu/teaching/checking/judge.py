@@ -161,6 +161,8 @@ def _explain(
             report.facts["Result"] = written(trouble.result)
         if trouble.expected:
             report.facts["Expected"] = trouble.expected
+    elif trial.wrong_error and trial.wrong_error[0] is trouble.error:
+        report.facts["Expected"] = f"{trial.wrong_error[1]} is raised"
 
 
 def _illustrate(report: Report, trouble: Failure | Mishap, trial: Trial) -> None:

@@ -53,10 +53,15 @@ def wrong_shape(exercise: Exercise, answer: Any) -> Slip | None:
             label = getattr(thing, "__name__", thing)
             return Slip(f"uses {label}", f"The sheet asks you to write `{name}` without `{label}`.")
     for method in exercise.methods:
-        if method not in anatomy.members(answer):
+        if method not in anatomy.members(answer) and not _is_from_list(answer, method):
             advice = f"`{name}` needs its own `{method}`, indented inside the class."
             return _misspelt(answer, [method], required=True) or Slip(f"no {method}", advice)
     return None
+
+
+def _is_from_list(answer: type, method: str) -> bool:
+    """A class that inherits from `list` has the container protocol already."""
+    return issubclass(answer, list) and method in vars(list)
 
 
 def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:

@@ -68,6 +68,7 @@ class Trial:
         self.given_up: dict[str, BaseException] = {}  # Parts that an earlier try couldn't end.
         self.known: dict[str, Any] = {**_KIT, name: answer}  # The names that every case has.
         self.restore_answer: Callable[[], None] = lambda: None  # Its class attributes and defaults.
+        self.wrong_error: tuple[Exception, str] | None = None  # And the name of the one wanted.
         self._names: dict[str, Any] = {}
         self._first_print: tuple[list[Step], str] | None = None
         self.case()
@@ -240,6 +241,9 @@ class Trial:
         except error as raised:
             self.steps[-1] = self.steps[-1]._replace(raised=name)
             return raised
+        except Exception as other:
+            self.wrong_error = other, name
+            raise
         if isinstance(result, Exception):
             why, mistake = "An error is raised, not returned: write `raise`.", "return for raise"
         why = why or f"This should raise `{name}`, but it went through."

@@ -74,6 +74,7 @@ class Comparison:
         """Random moves from a real deal, and then back to its start."""
         right, dice = Game(deal, self.rules), random.Random(deal)
         self.trial.case(f"{self._new_rules}\ngame = Game({deal}, rules)")
+        self._same_cards(right, "after the deal", "wrong deal")
         for _ in range(count):
             if move := self._disputed(right):
                 self._dispute(right, move)

@@ -179,6 +179,7 @@ def movable_cards(trial: Trial) -> None:
         'TablePile("table1", "2C 9H 8S", face_down=1)',
         'DiscardPile("discard", "7D"), TablePile("table1", "KS QH")',
         'TablePile("table2", "3C 9H 2S"), TablePile("table1", "KS", 1), DiscardPile("discard")',
+        'TablePile("table1", "KS"), TablePile("table2", "KS QH")',
         'TablePile("table7", "AC"), TablePile("table1", "KS"), DiscardPile("discard", "2H")',
     ):
         trial.case(f"piles = [{piles}]")

@@ -32,6 +32,11 @@ RED_PILE = """\
 class RedPile(TablePile):
     def refusal(self, cards):
         return None if cards[0].color == "red" else 'Only red cards.'"""
+MIRROR = """\
+class Mirror(Klondike):
+    def places(self):
+        places = super().places()
+        return places[:6] + places[6:][::-1]"""
 STUBBORN_GAME = """\
 class StubbornGame(Game):
     def move(self, move):
@@ -115,6 +120,9 @@ def homes_for(trial: Trial) -> None:
         trial.run(f"game = Game(deal=1, rules=Rules({settings}))")
         why = "Here some piles have their own rule: they take any red card. Ask the piles."
         _expect_homes(trial, parse_cards("6H QH AS"), why)
+    trial.case(MIRROR)
+    trial.run('game = Game.from_position("discard: KH", Rules(variant=Mirror()))')
+    _expect_homes(trial, parse_cards("KH"), "Keep the game's order. Here `table7` comes first.")
     for name in ["rank", "color", "suit", "isinstance"]:
         why = f"The answers are right, but `{name}` is still in your code. Leave that to the piles."
         trial.require(not trial.uses(name), why, mistake=f"uses {name}")

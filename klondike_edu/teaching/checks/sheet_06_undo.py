@@ -16,6 +16,13 @@ RULES = {
     "nothing to redo": "There is nothing to redo at the last step, so it should do nothing.",
 }
 
+ONCE_ONLY = """\
+class OnceOnly(Note):
+    def do(self):
+        if self.log:
+            raise IllegalMove("This note must come first.")
+        super().do()"""
+
 
 class Note:
     """The sheet has this class too, so a report need not show it."""
@@ -211,6 +218,11 @@ def combo(trial: Trial) -> None:
             raise
         why = "A list's `reverse()` changes it in place, and returns `None`. Use `reversed(...)`."
         trial.fail(why, mistake="reverse for reversed")
+    trial.case(ONCE_ONLY)
+    trial.run('log = []\nonce = OnceOnly(log, "a")\ncombo = Combo([once, Note(log, "b"), once])')
+    why = "One command is in the list twice, and is refused the second time."
+    trial.expect_error("combo.do()", IllegalMove, why, mistake="refusal hidden")
+    trial.expect("log", ["do a", "do b", "undo b", "undo a"], why, mistake="half a combo")
     for error in (IllegalMove("This note is refused."), ValueError("This note has a bug.")):
         trial.case('notes = [Note([], "a"), Note([], "no")]')
         trial["notes"][1].error = error

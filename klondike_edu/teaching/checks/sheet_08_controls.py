@@ -241,6 +241,8 @@ def move_picker(trial: Trial) -> None:
     trial.case("game = Game.from_position(position)", position="deck: 9C 9D\ntable1: AH")
     trial.run('picker = MovePicker(game)\npicker.menu.value = "draw"\ngame.move("draw")')
     _expect_picker(trial, "The game has changed, although its legal moves are the same.")
+    trial.case("game = Game(deal=3)\npicker = MovePicker(game)")
+    _expect_picker(trial, "Keep the order of `legal_moves()`.")
     trial.case('game = Game.from_position("table1: [AH] 2H")\npicker = MovePicker(game)')
     _expect_picker(trial, "This game has no legal move.")
     trial.case('game = Game.from_position("table1: AH")\ngame.pause()')

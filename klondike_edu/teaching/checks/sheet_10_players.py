@@ -86,7 +86,8 @@ def suit_move(trial: Trial) -> None:
         "start?",
         "illegal|wrong step": "`Draw()` needs cards in `view.deck_pile`. `Redeal() in "
         "view.legal_moves()` says whether a redeal is allowed.",
-        "give|shared": "`self.draws` counts draws in a row. When should it go back to 0?",
+        "give|shared": "`self.draws` counts draws in a row. When should it go back to 0? And is "
+        "the limit the one in step 3?",
     },
 )
 def repaired_player(trial: Trial) -> None:
@@ -191,7 +192,7 @@ def is_shuttle(trial: Trial) -> None:
         "shuttles|misses": "Skip each move for which `is_shuttle(view, move)` is true.",
         "for ever|circles|shared": "Drawing and redealing repeat for ever too. Count the "
         "draws, as `RepairedPlayer` does.",
-        "too soon": "Set the count back to 0 whenever you return a `Transfer`.",
+        "too soon": "Count only draws, and set the count back to 0 when you return a `Transfer`.",
     },
 )
 def steady_player(trial: Trial) -> None:

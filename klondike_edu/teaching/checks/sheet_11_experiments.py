@@ -25,6 +25,7 @@ PUZZLES = [
     ("spades: AS\nhearts: AH 2H 3H 4H\nclubs: AC 2C 3C 4C\ntable1: [2S] 3S\ntable2: 5C", "", 6),
     ("deck: 3H AH 2H", "", 6),
     ("deck: 2H AH 3H", "draw=3", None),
+    ("deck: 2H AH 3H", "", 6),  # The same cards again: a search must not remember it.
     ("deck: 2H 3H AH", "draw=2", None),
     ("deck: 3H AH 2H", "draw=2", 5),
     ("hearts: AH\nspades: AS 2S\ntable1: 3S\ntable2: 2H\ndiscard: 3H 4S", "", 4),
@@ -59,6 +60,7 @@ def margin_of_error(trial: Trial) -> None:
         margin = 1.96 * math.sqrt(rate * (1 - rate) / games)
         trial.case()
         why = f"The rate is {rate}, so take the root of `{rate} * (1 - {rate}) / {games}`."
+        why += " Multiply it by 1.96, and don't round."
         trial.ask(f"margin_of_error({wins}, {games})", margin, why, mistake="wrong formula")
     for wins, games in [(0, 0), (0, -5), (3, 0), (-1, -1)]:
         trial.case()

@@ -165,7 +165,7 @@ def yukon(trial: Trial) -> None:
     hints={
         "seconds|Error": "Collect `solve(Game(deal, Rules(variant=variant)), seconds).verdict` "
         "for each deal.",
-        "winnable": 'Both shares count "winnable". Only the second counts "unknown". Divide by '
+        "Winnable": 'Both shares count "winnable". Only the second counts "unknown". Divide by '
         "all the deals.",
     },
 )
@@ -177,7 +177,7 @@ def win_range(trial: Trial) -> None:
             tops.append(deck[-1])
         unknown = sum(card.rank > 9 for card in tops)
         surely = sum(card.rank <= 9 and card.color == "red" for card in tops)
-        why = f"Of {len(tops)}, `solve` finds {surely} winnable and {unknown} unknown."
+        why = f"Deals: {len(tops)}. Winnable: {surely}. Unknown: {unknown}. Do not round."
         trial.case(TINY)
         wanted = (surely / len(tops), (surely + unknown) / len(tops))
         trial.expect("win_range(Tiny(), deals, 60)", wanted, why, deals=deals)
@@ -207,6 +207,11 @@ def my_solitaire(trial: Trial) -> None:
     with trial.part("it plays", points=2):
         _play_and_undo(trial, deal=1)
         _play_and_undo(trial, deal=2)
+        why = "The same deal number must give the same game."
+        for number in range(1, 21):
+            trial.case("rules = Rules(variant=MySolitaire())")
+            code = f"Game({number}, rules).position() == Game({number}, rules).position()"
+            trial.expect(code, True, why)
     with trial.part("it can be won", points=2):
         trial.case("variant = MySolitaire()")
         deal, moves = (getattr(trial["variant"], name, None) for name in ("won_deal", "won_moves"))
@@ -230,8 +235,6 @@ def _play_and_undo(trial: Trial, deal: int) -> None:
     game, dice, past = trial["game"], random.Random(deal), []
     trial.require(sum(map(len, game.piles)) >= 12, "Deal at least 12 cards.", mistake="few cards")
     trial.expect("game.won", False, "A game must not be won at the start.")
-    why = "The same deal number must give the same game."
-    trial.expect(f"Game({deal}, rules).position() == game.position()", True, why)
     for card in [pile.top for pile in game.piles if pile.face_up][:8]:
         for pile in game.piles:
             if not isinstance(reason := game.refusal(f"{card.code} {pile.name}"), str | None):

@@ -155,6 +155,16 @@ RIGHT = {
         ("cards=()", "cards=[]"),
     ],
     "MyDeck": [
+        """
+        class MyDeck(list):
+            def __init__(self, jokers=0):
+                self.extend([Card(rank, suit) for suit in Suit for rank in Rank])
+                self.extend([Joker(True), Joker(False)][:jokers])
+            def shuffle(self, seed):
+                random.Random(seed).shuffle(self)
+            def deal(self, count):
+                return [self.pop() for _ in range(count)]
+        """,
         (
             "random.Random(seed).shuffle(self.cards)",
             "dice = random.Random(seed); self.cards.sort(key=lambda card: dice.random())",

@@ -64,6 +64,10 @@ WRONG = {
     ],
     "FreeCell": [
         (
+            "Expected: ValueError",
+            ('ValueError("The cell is empty.")', 'IndexError("The cell is empty.")'),
+        ),
+        (
             "wrong cell.refusal(card)",
             ("if self._card is not None:", "if self._card not in (None, card):"),
         ),

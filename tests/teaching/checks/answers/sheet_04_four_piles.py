@@ -46,6 +46,7 @@ WRONG = {
         ("shared data", ("self.limit = limit", "CappedPile.limit = limit")),
     ],
     "movable_cards": [
+        ("changes the result", ("    return cards", "    return list(dict.fromkeys(cards))")),
         (
             "class BottomPile(TablePile):",
             "def movable_cards(piles): return [c for p in piles for r in p.runs()[:1] for c in r]",

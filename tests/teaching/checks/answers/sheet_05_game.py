@@ -14,6 +14,7 @@ WRONG = {
         ("True for None", ("    return None", "    return False")),
     ],
     "homes_for": [
+        ("the game's order", ("return names", "return sorted(names)")),
         ("a card for cards", ("pile.can_take([card])", "pile.refusal(card) is None")),
         (
             "wrong homes_for(game, card)",

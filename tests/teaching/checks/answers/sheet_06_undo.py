@@ -89,6 +89,10 @@ WRONG = {
     ],
     "Combo": [
         (
+            "in the list twice",
+            ("Combo(done)", "Combo(self._commands[: self._commands.index(command)])"),
+        ),
+        (
             "reverse for reversed",
             """
             class Combo:

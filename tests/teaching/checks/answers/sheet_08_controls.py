@@ -33,6 +33,10 @@ WRONG = {
         ("shared list", ("    self._observers = []", "_observers = []")),
     ],
     "MovePicker": [
+        (
+            "Keep the order",
+            ("[str(move) for move in game.legal_moves()]", "sorted(map(str, game.legal_moves()))"),
+        ),
         ("wrong picker.button.disabled", ("not moves", "game.paused or game.won")),
         ("as text", ("str(move)", "move")),
         (

@@ -60,6 +60,14 @@ WRONG = {
     ],
     "can_win": [
         (
+            "can be won",
+            (
+                "    if seen is None:\n        seen = set()\n    if game.won:",
+                "    seen = vars(can_win).setdefault('seen', set())\n"
+                "    if game.won:\n        seen.clear()",
+            ),
+        ),
+        (
             "uses solve",
             """
             def can_win(game):

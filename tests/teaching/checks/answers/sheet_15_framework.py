@@ -57,13 +57,22 @@ WRONG = {
         ),
     ],
     "win_range": [
-        ("1 unknown", (MAYBE, "surely / len(verdicts)")),
-        ("0 winnable and 0 unknown", (MAYBE, "1.0")),
-        ("Of 7", (MAYBE, f"round({MAYBE}, 2)")),
+        ("Unknown: 1", (MAYBE, "surely / len(verdicts)")),
+        ("Winnable: 0. Unknown: 0", (MAYBE, "1.0")),
+        ("Deals: 7", (MAYBE, f"round({MAYBE}, 2)")),
         ("ignores seconds", ("rules), seconds)", "rules), 60)")),
-        ("Of 3", ("in deals]", "in set(deals)]")),
+        ("Deals: 3", ("in deals]", "in set(deals)]")),
     ],
     "MySolitaire": [
+        (
+            "same game",
+            (
+                "        game.deck_pile.add(cards)",
+                "        if game.discard_pile.top.rank == 5:\n"
+                "            __import__('random').shuffle(cards)\n"
+                "        game.deck_pile.add(cards)",
+            ),
+        ),
         ("is refused", ("won_deal = ", "won_deal = 1 + ")),
         ("must be won", "MySolitaire.won_moves = MySolitaire.won_moves[:-1]"),
         ("no proof", ("won_moves =", "moves =")),
