@@ -48,7 +48,8 @@ export async function saveAll(app) {
 
 async function copyOfWork(app) {
   await saveAll(app);
-  const python = (loaded ??= await startPython());
+  loaded ??= await startPython();
+  const python = loaded;
   const top = python.runPython("tempfile.mkdtemp()");
   async function copy(path) {
     const { type, format, content } = await app.serviceManager.contents.get(path, { content: true });
