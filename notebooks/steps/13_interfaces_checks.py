@@ -17,7 +17,7 @@ def finish(trial):
         trial.expect(f"Finish{second} < Finish{first}", False, why)
 
 
-@exercise("Pair", hints=["Take the hash of each card. Join them so that order does not matter."])
+@exercise("Pair", hints=["Take the hash of each card. Use a sum: it is the same in any order."])
 def pair(trial):
     trial.case('one, other = Pair("QH", "7S"), Pair("7S", "QH")')
     trial.expect("one == other", True, "Leave `__eq__` as it was.")
@@ -54,7 +54,7 @@ def duration(trial):
 
 @exercise("Profile", hints=["Copy the setter of `Options`. Change its names and its test."])
 def profile(trial):
-    why = "`name` has no setter yet. Start with `@name.setter`, and then `def name(self, text):`."
+    why = "`name` has no setter yet. Write `@name.setter`, and call the method below it `name` too."
     trial.require(getattr(getattr(trial.answer, "name", None), "fset", None), why)
     # In a browser, a setter that calls itself ends Python, so it must not run.
     why = "Assigning to `self.name` calls the setter again, for ever. Use `self._name`."
@@ -68,7 +68,7 @@ def profile(trial):
 @exercise("biggest", hints=["Remove the line that tests the class. Give `things` to `max`."])
 def biggest(trial):
     trial.case('pile = TablePile("table1", "KH QS")')
-    why = "It has the most cards. Its class does not matter."
+    why = "Return the thing that has the most cards. Its class does not matter."
     for other in ('parse_cards("2C 3C 4C")', 'DiscardPile("discard", "2C 3C 4C")', "Deck()"):
         trial.run(f"other = {other}")
         trial.expect("biggest([pile, other, []]) is other", True, why)

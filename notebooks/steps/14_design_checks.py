@@ -4,7 +4,7 @@ from klondike_edu import Card, CardPile, Variant, parse_cards
 from klondike_edu.teaching.authoring import exercise
 
 
-@exercise("is_beaten", hints=["Ask `beats(top, card)` for each `top`. Mind the order."])
+@exercise("is_beaten", hints=["Ask `beats(top, card)` for each `top`. The order matters."])
 def is_beaten(trial):
     for card, tops, wanted, why in [
         ("4H", "9H 4H", True, "The 9♥ beats the 4♥."),
@@ -25,7 +25,7 @@ def out_pile(trial):
     trial.expect_refusal('pile.refusal(parse_cards("2C"))', False, "It refuses nothing.")
 
 
-@exercise("only_aces", hints=["Use two loops. Return `False` at the first card that is no ace."])
+@exercise("only_aces", hints=["Use two loops. If a card is not an ace, return `False`."])
 def only_aces(trial):
     for cards, wanted, why in [
         (["AH", "AS"], True, "Both cards are aces."),
@@ -58,7 +58,7 @@ def spare_referee(trial):
 @exercise("HardAcesUp", base=Variant, hints=["Join three tests with `and`. The card is `run[0]`."])
 def hard_aces_up(trial):
     cases = [
-        ("deck: 2C; table1: 9H", "9H table2", True, "The deck pile has cards, and 9♥ is no ace."),
+        ("deck: 2C; table1: 9H", "9H table2", True, "The deck pile has cards. 9♥ is not an ace."),
         ("deck: 2C; table1: AH", "AH table2", False, "An ace may always move there."),
         ("table1: 9H", "9H table2", False, "The deck pile is empty, so any card may move."),
         ("deck: 2C; table1: 9H; table2: 4H", "4H out", False, "The rule is only for table piles."),

@@ -26,7 +26,7 @@ MEMBER = """class Member:
     strict=True,
     hints={
         "another kind|Error": "Start `__eq__` and `__lt__` by returning `NotImplemented` if "
-        "`other` is no `Outcome`.",
+        "`other` is not an `Outcome`.",
         "hash": "`__hash__` returns `hash(...)` of a tuple of the numbers that `__eq__` compares.",
         "worse|equal": "Compare tuples. For the order, put `-self.moves` in the tuple: then more"
         " is less.",

@@ -198,7 +198,7 @@ class _WonEarly(KitCalculation):
         "catches 0": "Make each game with `Rules(variant=variant_class())`, and not with your "
         "own class.",
         "misses": "For each rule, test a move that only that rule refuses, and one that is "
-        "allowed.",
+        "allowed. A won game refuses every move, so keep a card outside the goal piles.",
     },
 )
 def calculation_tests(trial: Trial) -> None:

@@ -82,8 +82,8 @@ def _offer_each_rank(games: Comparison, target: str, about: str) -> None:
     without=[KitGolf],
     strict=True,
     hints={
-        "Error|allows": "You need two pile classes. The kit's `DiscardPile` takes no card, so it"
-        " will not do.",
+        "Error|allows": "You need two pile classes. The kit's `DiscardPile` takes no card, so you"
+        " cannot use it as it is.",
         "deal": "In `deal`, the loop over the table piles goes inside the loop over the five rows.",
         "move|win": "`abs(a - b) == 1` says that two ranks are neighbours. Golf needs four hooks.",
     },
