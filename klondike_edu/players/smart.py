@@ -11,7 +11,7 @@ from klondike_edu.players.tactics import best_plan, is_safe
 class SmartPlayer(Player):
     """Works to uncover face-down cards, and remembers the order of the deck pile.
 
-    It uses the same tactics as `hint`, and gives up when none of them finds a move.
+    It gives up when none of its tactics finds a move.
     """
 
     def __init__(self) -> None:
