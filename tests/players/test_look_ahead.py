@@ -1,11 +1,16 @@
+import csv
 import random
+from pathlib import Path
 
 import pytest
 
 from klondike_edu import Game, LookAheadPlayer, Rules, SmartPlayer, TablePile, simulate
 from klondike_edu.players import look_ahead
+from klondike_edu.players.simulation.referee import Record, Referee
+from klondike_edu.players.simulation.results import Results
 from klondike_edu.variants import FreeCell
 
+ROOT = Path(__file__).parents[2]
 THREE = Rules(draw=3)
 
 
@@ -119,3 +124,27 @@ def test_it_says_that_it_knows_only_klondike():
 def test_a_seed_is_a_whole_number(seed):
     with pytest.raises(ValueError, match="seed must be a whole number"):
         LookAheadPlayer(seed)
+
+
+def stored_games(player):
+    """The games drawing three that benchmarks/players.py saved."""
+    lines = (ROOT / "benchmarks/results/players.csv").read_text("utf-8").splitlines()
+    return tuple(
+        Record(int(deal), ending, int(moves), int(suit_cards))
+        for name, draw, deal, ending, moves, suit_cards in csv.reader(lines)
+        if (name, draw) == (player, "3")
+    )
+
+
+@pytest.mark.parametrize("deal", [2, 5, 8])
+def test_it_plays_the_stored_games_on_any_machine(deal):
+    stored = stored_games("LookAheadPlayer")[deal - 1]
+    assert Referee(LookAheadPlayer(), deal, THREE).play(None) == stored
+
+
+@pytest.mark.parametrize("player", ["Random", "Greedy", "Smart", "LookAhead"])
+def test_lesson_11_shows_the_stored_win_rates(player):
+    results = Results(f"{player}Player", THREE, stored_games(f"{player}Player"))
+    figures = tuple(round(100 * share, 1) for share in (results.win_rate, *results.interval))
+    lesson = (ROOT / "notebooks/11_experiments.ipynb").read_text("utf-8")
+    assert f'{player}Player\\": {figures}' in lesson
