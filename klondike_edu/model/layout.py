@@ -1,6 +1,7 @@
 """The piles on the table, under one set of rules: enough to tell which moves are legal."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any, Self
 
 from klondike_edu.model.cards import Card, codes
@@ -32,9 +33,11 @@ class Layout:
         places = rules.variant.places()
         if not (isinstance(places, list | tuple) and {type(place) for place in places} == {Place}):
             raise BadValue(f"{rules.variant}.places must return a list of Place objects.")
-        names, spots = {p.name for p in places}, {(p.column, p.row) for p in places}
-        if not len(places) == len(names) == len(spots):
-            raise BadValue(f"Two places of {rules.variant} have one name, or one column and row.")
+        for one, other in combinations(places, 2):
+            if one.name == other.name:
+                raise BadValue(f"{rules.variant} has two places called {one.name}.")
+            if (one.column, one.row) == (other.column, other.row):
+                raise BadValue(f"{one.name} and {other.name} need different columns, or rows.")
         return cls(rules, places, [rules.pile_class(place)(place.name) for place in places])
 
     def legal_moves(self) -> list[Move]:

@@ -2,7 +2,17 @@
 
 import pytest
 
-from klondike_edu import Draw, Game, Move, RandomPlayer, Rules, SmartPlayer, simulate
+from klondike_edu import (
+    Draw,
+    Game,
+    Move,
+    Place,
+    RandomPlayer,
+    Rules,
+    SmartPlayer,
+    TablePile,
+    simulate,
+)
 from klondike_edu.variants import Spiderette
 from tests.variants.games import Canfield, Golf, Pyramid, Remove
 
@@ -79,7 +89,8 @@ def test_a_move_that_the_variant_does_not_list_is_refused():
         ({"deal": lambda self, cards, game: None}, "put down no cards"),
         ({"deal": lambda self, cards, game: game.discard_pile.add(cards)}, 'role "discard"'),
         ({"places": lambda self: None}, "list of Place"),
-        ({"places": lambda self: Spiderette().places() * 2}, "one name"),
+        ({"places": lambda self: Spiderette().places() * 2}, "two places called deck"),
+        ({"places": lambda self: [Place(n, TablePile, "table", 0) for n in "ab"]}, "a and b need"),
         ({"settings": ("redeal",)}, "redeals"),
     ],
 )

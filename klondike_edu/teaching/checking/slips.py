@@ -145,7 +145,8 @@ def _suspicions(
     yield _asks_a_class(error)
     yield _wrong_raise(error)
     if isinstance(error, AttributeError) and error.name and error.obj is not None:
-        for close in difflib.get_close_matches(error.name, dir(error.obj), 1, 0.8):
+        names = [n for n in dir(error.obj) if type(error.obj) is answer or not n.startswith("_")]
+        for close in difflib.get_close_matches(error.name, names, 1, 0.8):
             if close != error.name:
                 yield Slip("misspelt name", f"There is no `{error.name}`. Did you mean `{close}`?")
     if isinstance(error, NameError) and error.name in klondike_edu.__all__:

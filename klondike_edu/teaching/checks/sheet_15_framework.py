@@ -12,13 +12,14 @@ from klondike_edu.teaching.authoring import Trial, exercise, question
 from klondike_edu.teaching.checks.against_variant import Comparison
 
 HOOKS = ("places", "deal", "other_moves", "refusal", "after_move", "is_won")
-# The top card decides the verdict. The solver is never sure about an object that it can't read.
 TINY = """class Tiny(Variant):
-    __module__ = "__main__"
+    # A small test game. A red top card wins, a black one loses, and a high one is "unknown".
+    __module__ = "__main__"  # As if it were written in your notebook.
     def places(self):
         return [Place("hearts", SuitPile, "suit", 0), Place("discard", DiscardPile, "discard", 1)]
     def deal(self, cards, game):
         game.discard_pile.add("AH" if cards[-1].color == "red" else "2H")
+        # The solver can't look into an object(), so it is then never sure.
         game.discard_pile.secret = object() if cards[-1].rank > 9 else None"""
 
 

@@ -354,3 +354,10 @@ def test_a_test_that_fails_on_the_real_class_is_told_which_case_failed():
                 assert pile_class("table1").can_take(parse_cards(code))
     """)
     assert 'At that point, `code = "7S"`.' in check(names["test_table_pile"]).message
+
+
+def test_a_misspelt_name_is_not_mended_with_a_private_one_of_the_kits():
+    report = checked(RIGHT.replace("self.top", "TablePile('a').face_downs", 1))
+    assert "Did you mean `face_down`?" in str(report)
+    report = checked(RIGHT.replace("self.top", "TablePile('a')._card", 1))
+    assert "`_cards`" not in str(report)
