@@ -219,6 +219,7 @@ def test_a_link_out_of_the_folder_is_not_followed(students, tmp_path):
     (tmp_path / "solution.py").write_text("pass")
     try:
         (tmp_path / "in" / "ann.py").symlink_to(tmp_path / "solution.py")
+        (tmp_path / "in" / "ann.py").lstat()  # Wine says that it has made one, and hasn't.
     except OSError:
         pytest.skip("This account can't make links.")
     assert problems(students(tmp_path / "in")) == {"ann": "is a link, and was not followed"}
