@@ -12,7 +12,7 @@ _MEANINGS = [
     ),
     (
         "method not called",
-        r"TypeError: .*('method' (object is not|has no len)|not \"method\")",
+        r"TypeError: .*('method' (object is not|is not|has no len)|not \"method\")",
         "This line uses a method itself, not its result. Is `()` missing after its name?",
     ),
     (

@@ -79,7 +79,7 @@ def _wrong_class(exercise: Exercise, answer: type) -> Slip | None:
             return Slip(f"uses {cls.__name__}", advice)
     own = anatomy.members(answer)
     # An exception class is the one kind that is finished with nothing in it.
-    if not own and not issubclass(answer, BaseException):
+    if not (own or inspect.get_annotations(answer) or issubclass(answer, BaseException)):
         same = f", so it is just the kit's `{borrowed[0]}` under a new name" if borrowed else ""
         return Slip(NOT_STARTED, f"`{name}` has nothing of its own in it yet{same}.")
     return None
@@ -280,6 +280,11 @@ def _empty(functions: dict[str, FunctionType]) -> Slip | None:
     return None
 
 
+def _lacks(answer: type, error: BaseException | None) -> bool:
+    """Is an attribute missing from the student's own object, and not from some other?"""
+    return isinstance(error, AttributeError) and isinstance(error.obj, answer)
+
+
 def _missing_self(
     answer: type, functions: dict[str, FunctionType], error: BaseException | None
 ) -> Slip | None:
@@ -295,7 +300,7 @@ def _missing_self(
                 f"`{unknown}` belongs to the object, so a method reaches it as `self.{unknown}`."
             )
             return Slip("missing self", advice)
-    elif isinstance(error, AttributeError) and unknown in local and unknown not in stored:
+    elif _lacks(answer, error) and unknown in local and not {unknown, f"_{unknown}"} & stored:
         advice = f"`__init__` has to keep `{unknown}` in the object: `self.{unknown} = ...`"
         return Slip("missing self", advice)
     # Python lets the first parameter have any name, so only these errors point to it.
@@ -341,14 +346,9 @@ def _own_attribute(
 def _missing_super(
     answer: type, functions: dict[str, FunctionType], error: BaseException | None
 ) -> Slip | None:
-    init = functions.get("__init__")
+    init = functions.get("__init__") if "__init__" in vars(answer) else None
     base = next((cls for cls in answer.__mro__[1:-1] if "__init__" in vars(cls)), None)
-    if (
-        init
-        and base
-        and isinstance(error, AttributeError)
-        and "__init__" not in anatomy.names_in(init)
-    ):
+    if init and base and _lacks(answer, error) and "__init__" not in anatomy.names_in(init):
         return Slip(
             "missing super().__init__()",
             f"Your `__init__` replaces the one in `{base.__name__}`, which now never runs. "

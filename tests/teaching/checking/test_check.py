@@ -166,6 +166,7 @@ def test_a_slip_is_named(old, new, mistake):
         ("self.cards = []", "cards = []", "missing self"),
         ("len(self.cards)", "len(cards)", "missing self"),
         ("def size(self)", "def size()", "missing self"),
+        ("len(self.cards)", "1 in self.add", "method not called"),
         ("__init__", "__int__", "misspelt method"),
         ("__init__", "_init_", "misspelt method"),
         ("__init__", "__init_", "misspelt method"),
@@ -215,6 +216,25 @@ def test_a_slip_with_a_property_is_named(setup, result, mistake):
         def size(self): return {result}
     """
     assert judged(source, lambda trial: trial.expect("Hand().size", 0)).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("result", "mistake"),
+    [("self.cards", "misspelt name"), ("self._cards.cards", "AttributeError")],
+)
+def test_a_right_init_is_not_blamed_for_another_missing_attribute(result, mistake):
+    source = f"""
+    class Base:
+        def __init__(self, cards): self._cards = cards
+    class Hand(Base):
+        def size(self): return {result}
+    """
+    assert judged(source, lambda trial: trial.expect("Hand([]).size()", 0)).mistake == mistake
+
+
+def test_a_class_that_only_lists_its_attributes_has_been_started():
+    report = judged("class Hand:\n    size: int", lambda trial: trial.run("Hand(1)"))
+    assert report.mistake == "TypeError"
 
 
 def test_a_value_that_is_worked_out_and_dropped_is_named():
