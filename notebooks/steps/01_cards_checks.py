@@ -11,6 +11,7 @@ def make_ten(trial):
     trial.expect("ten.rank", 10, "The rank is the number 10, with no quotes.")
     trial.expect('hasattr(ten, "suit")', True, "The card has no suit yet. Set `card.suit`.")
     trial.expect("ten.suit", "spades", "The suit is a string, in small letters.")
+    trial.require(vars(trial["ten"]), "Set the attributes on `card`, not on the class `BlankCard`.")
 
 
 @exercise("Bet", hints=["Copy the line for `name`, and change both names in it."])
@@ -31,19 +32,19 @@ def rank_card(trial):
     trial.expect("RankCard(12).is_court()", True, "A queen has rank 12, so it is a court card.")
     trial.expect("RankCard(11).is_court()", True, "The jack, with rank 11, counts too.")
     trial.expect("RankCard(13).is_court()", True, "The king, with rank 13, counts too.")
-    trial.expect("RankCard(10).is_court()", False, "A ten is not a court card.")
+    trial.expect("RankCard(10).is_court()", False, "A ten is not a court card, so return `False`.")
     trial.expect("RankCard(1).is_court()", False, "An ace is not a court card.")
 
 
 @exercise("Chip", hints=["Return an f-string with `{self.value}` in it. Do not print it."])
 def chip(trial):
-    trial.expect(
-        "str(Chip(5))", "5 points", "The text is the value, one space, and the word `points`."
-    )
+    trial.expect("str(Chip(5))", "5 points", "Use an f-string: the value, a space, and `points`.")
     trial.expect("str(Chip(20))", "20 points", "Use the value of this chip, `self.value`.")
 
 
-@exercise("card_below", hints=["Look at the cell that made a king from the queen."])
+@exercise(
+    "card_below", hints=["`card.rank - 1` is a plain number. `Rank(...)` makes a rank from it."]
+)
 def card_below(trial):
     for card, below in [("QH", "JH"), ("2S", "AS")]:
         why = "Keep the suit, and make the rank one lower."

@@ -25,7 +25,7 @@ def ace_pile(trial):
 @exercise("OwnedPile", hints=["Call `super().__init__(...)`, and give it the name."])
 def owned_pile(trial):
     trial.case('pile = OwnedPile("left", "player 1")')
-    trial.expect("pile.top", None, "A new pile is empty.")
+    trial.expect("pile.top", None, "A new pile is empty. Pass only `name`, and not `self`.")
     trial.expect("pile.name", "left", "Pass `name` on to the base class.")
     trial.expect("pile.owner", "player 1", "Keep the line that stores the owner.")
 
@@ -49,7 +49,9 @@ def takers(trial):
 @exercise("OneCardPile", hints=["`len(cards)` is the length of the run."], base=TablePile)
 def one_card_pile(trial):
     trial.case('pile = OneCardPile("table1", "TS")')
-    trial.expect_refusal('pile.refusal(parse_cards("9H 8S"))', True, "This run has two cards.")
+    trial.expect_refusal(
+        'pile.refusal(parse_cards("9H 8S"))', True, "Refuse this run: `cards` holds two cards."
+    )
     trial.expect_refusal('pile.refusal(parse_cards("9H"))', False, "One card that fits is allowed.")
     trial.expect_refusal(
         'pile.refusal(parse_cards("9S"))',

@@ -51,12 +51,15 @@ def turn_back(trial):
 def must_accept(trial):
     trial.case('hearts = SuitPile("hearts")\nrun = parse_cards("KS")')
     why = "The hearts refuse the K♠, so raise `IllegalMove`."
-    error = trial.expect_error("must_accept(hearts, run)", IllegalMove, why)
+    error = trial.expect_error("must_accept(hearts, run)", (IllegalMove, ValueError), why)
+    trial.require(isinstance(error, IllegalMove), "Raise the kit's exception, `IllegalMove`.")
     reason = trial["hearts"].refusal(trial["run"])
     trial.require(str(error) == reason, "Use `reason` as the message of the exception.")
-    trial.expect(
-        'must_accept(hearts, parse_cards("AH"))', None, "The hearts take the A♥, so do nothing."
-    )
+    why = "The hearts take the A♥, so `reason` is `None`. Then do nothing."
+    try:
+        trial.expect('must_accept(SuitPile("hearts"), parse_cards("AH"))', None, why)
+    except IllegalMove:
+        trial.fail(why)
 
 
 @exercise("top_run", hints=["`run not in source.runs()` is the whole test."])
@@ -72,7 +75,7 @@ def top_run(trial):
     )
 
 
-@exercise("all_empty", hints=["Look at `won` in `SmallGame`."])
+@exercise("all_empty", hints=["`len(piles[name])` counts the cards of one pile."])
 def all_empty(trial):
     trial.case('piles = {"a": TablePile("a"), "b": TablePile("b", "KS")}')
     trial.expect(

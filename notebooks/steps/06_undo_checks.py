@@ -29,7 +29,9 @@ def bury_command(trial):
     trial.run("command.do()")
     trial.run("command.undo()")
     trial.expect(
-        "deck.cards", parse_cards("AC 2C 3C"), "After `undo`, the pile is as it was before `do`."
+        "deck.cards",
+        parse_cards("AC 2C 3C"),
+        "`undo` must change the same pile back. Assigning to `self.deck` changes no pile.",
     )
 
 
@@ -50,7 +52,7 @@ class Note:
 def undo_all(trial):
     undone = []
     trial.run("undo_all(done)", done=[Note("old", undone), Note("new", undone)])
-    trial.require(len(undone) == 2, "Call `undo()` once on every command.")
+    trial.require(len(undone) == 2, "`done` had two commands. Call `undo()` once on each.")
     trial.require(
         undone == ["new", "old"], "Undo the newest command first. It is last in the list."
     )

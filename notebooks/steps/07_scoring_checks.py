@@ -16,8 +16,14 @@ def golf(trial):
 )
 def explorer(trial):
     trial.case("game = Game(deal=1, rules=Rules(scoring=Explorer()))")
-    trial.run('game.move("draw")')
-    trial.expect("game.score", 0, "A draw turns up no table card.")
+    why = "A draw turns up no table card, so `points` must return 0."
+    try:
+        trial.run('game.move("draw")')
+    except TypeError as error:
+        if "NoneType" not in str(error):
+            raise
+        trial.fail(why, result=None, expected="0")
+    trial.expect("game.score", 0, why)
     trial.run('game.move("AS spades")')
     trial.expect("game.score", 100, "This move turns up the card under the A♠.")
 

@@ -7,14 +7,26 @@ from klondike_edu.teaching.authoring import exercise
 def bell(trial):
     trial.case("bell = Bell()\nfirst, second = [], []")
     trial.run("bell.subscribe(first.append)\nbell.subscribe(second.append)")
-    trial.run("bell.ring()")
+    why = "Pass the bell, `self`, to each observer, and nothing else."
+    try:
+        trial.run("bell.ring()")
+    except TypeError as error:
+        if "list.append()" not in str(error):
+            raise
+        trial.fail(why)
     trial.expect("len(first), len(second)", (1, 1), "One ring calls each observer once.")
-    trial.expect("first[0] is bell", True, "Pass the bell, `self`, to the observer.")
+    trial.expect("first[0] is bell", True, why)
 
 
-@exercise("ChangeCounter", hints=["Brackets call the method now. Pass the method itself."])
+NO_BRACKETS = "Brackets call the method now. Pass the method itself."
+
+
+@exercise("ChangeCounter", hints=[NO_BRACKETS])
 def change_counter(trial):
-    trial.case("game = Game(deal=1)\ncounter = ChangeCounter(game)")
+    try:
+        trial.case("game = Game(deal=1)\ncounter = ChangeCounter(game)")
+    except (ValueError, TypeError) as error:
+        trial.fail(f"The line with `subscribe` failed: {error}", hint=NO_BRACKETS)
     trial.expect("counter.changes", 0, "Nothing has changed yet, so `count` must not run yet.")
     trial.run('game.move("draw")\ngame.undo()')
     trial.expect("counter.changes", 2, "The game must call `count` after each change.")

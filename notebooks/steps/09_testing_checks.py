@@ -66,7 +66,10 @@ def suit_pile_test(trial):
     try:
         trial.run("test_suit_pile(SuitPile)")
     except AssertionError:
-        trial.fail("Your test fails on the real `SuitPile`, so one `assert` is wrong.")
+        trial.fail(
+            "Your test fails on the real `SuitPile`, so one `assert` is wrong. "
+            "Does it compare a tuple with a list?"
+        )
     for faulty in (StartsAnywhere, TakesRuns, GivesBuriedCards):
         name = faulty.__name__
         why = f"Your test misses `{name}`. {faulty.__doc__}"

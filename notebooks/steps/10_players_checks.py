@@ -38,7 +38,10 @@ def suit_only_player(trial):
     trial.expect("SuitOnlyPlayer().choose(view)", Draw(), "Keep the other methods as they are.")
 
 
-@exercise("turns_up", hints=["Join the two comparisons with `and`."])
+@exercise(
+    "turns_up",
+    hints=["Compare `len(run)` with `len(pile.face_up)`. Join the two tests with `and`."],
+)
 def turns_up(trial):
     trial.case('pile = TablePile("table1", "AS 8H 7C", face_down=1)')
     trial.expect('turns_up(parse_cards("8H 7C"), pile)', True, "This run lies on a face-down card.")
@@ -50,4 +53,9 @@ def turns_up(trial):
 @exercise("lost_deals", hints=["Copy the line that made `won`. Use `result`, and add `not`."])
 def lost_deals(trial):
     result = Result([Record(4, False), Record(5, True), Record(6, False)])
-    trial.expect("lost_deals(result)", [4, 6], "List the deals that were not won.", result=result)
+    trial.expect(
+        "lost_deals(result)",
+        [4, 6],
+        "In this `result.records`, deals 4 and 6 were lost, and deal 5 was won.",
+        result=result,
+    )

@@ -13,7 +13,9 @@ from klondike_edu.teaching.authoring import exercise
 def bin_pile(trial):
     trial.case('pile = BinPile("bin", "4C")')
     trial.expect_refusal('pile.refusal(parse_cards("9H 8S"))', False, "This pile takes every run.")
-    trial.expect("pile.runs()", [], "This pile gives nothing, so its list of runs is empty.")
+    runs, why = trial.run("pile.runs()"), "This pile gives nothing, so its list of runs is empty."
+    # With a hint of its own, the report doesn't take a right `refusal` for an unwritten one.
+    trial.require(runs in ([], ()), why, result=runs, expected="[]", hint="Write `return []`.")
 
 
 @exercise("PairPile", hints=["The slice `[-2:]` gives the last two items."], base=CardPile)
