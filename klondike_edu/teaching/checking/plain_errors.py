@@ -7,7 +7,7 @@ _MEANINGS = [
     (
         "brackets after an attribute",
         r"TypeError: .* object is not callable",
-        "This line puts `()` after something that is no method. An attribute or a property is "
+        "This line puts `()` after something that is not a method. An attribute or property is "
         "read without them.",
     ),
     (

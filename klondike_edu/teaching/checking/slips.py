@@ -128,12 +128,14 @@ def _suspicions(
     functions = anatomy.functions(answer)
     last_step = trial.steps[-1].code if trial.steps else ""
     words = set(re.findall(r"\w+", last_step))
-    called = {n: f for n, f in functions.items() if n in words or n.strip("_") in words}
 
     if isinstance(error, NotImplementedError):
         yield Slip(NOT_STARTED, "Replace `raise NotImplementedError` with your own code.")
     if functions and all(map(anatomy.is_empty, functions.values())):
         yield _empty(functions)
+    if "refusal" in functions and anatomy.is_empty(functions["refusal"]):
+        del functions["refusal"]  # It takes every card, which may be meant.
+    called = {n: f for n, f in functions.items() if n in words or n.strip("_") in words}
     if isinstance(answer, type):
         yield _missing_self(answer, functions, error)
         yield _missing_super(answer, functions, error)
@@ -370,7 +372,7 @@ def _misspelt(answer: type, wanted: Iterable[str], required: bool = False) -> Sl
         if inherited or (name in helpers and not required) or name in wanted:
             continue
         for close in difflib.get_close_matches(bare.strip("_").lower(), missing, 1, 0.8):
-            advice = f"You wrote `{bare}`, but Python looks for `{missing[close]}`, spelt just so."
+            advice = f"You wrote `{bare}`, but Python looks for the exact name `{missing[close]}`."
             return Slip("misspelt method", advice)
     return None
 

@@ -381,3 +381,8 @@ def test_a_misspelt_name_is_not_mended_with_a_private_one_of_the_kits():
     assert "Did you mean `face_down`?" in str(report)
     report = checked(RIGHT.replace("self.top", "TablePile('a')._card", 1))
     assert "`_cards`" not in str(report)
+
+
+def test_a_refusal_that_takes_every_card_is_not_called_empty():
+    source = with_refusal("return None") + "\n    def runs(self):\n        return [self.cards]"
+    assert "doesn't do anything" not in str(checked(source))
