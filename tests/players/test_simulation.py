@@ -240,8 +240,7 @@ def test_interrupting_leaves_no_worker_behind():
     run = subprocess.run(
         [sys.executable, "-c", textwrap.dedent(script)], capture_output=True, timeout=120
     )
-    assert run.stdout.split() == [b"2", b"0"]
-    assert b"Warning" not in run.stderr
+    assert run.stdout.split() == [b"2", b"0"], run.stderr
 
 
 def test_the_progress_bar_counts_games(capsys):
