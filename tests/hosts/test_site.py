@@ -96,7 +96,7 @@ def test_a_cell_that_is_run_while_python_starts_waits_for_it(student):
     student.cell(1).locator(".cm-content").click()
     student.page.keyboard.press("Shift+Enter")
     student.wait_for("document.querySelector('[data-card], .jp-Dialog')")
-    expect(student.page.locator(".jp-Dialog")).to_have_count(0, timeout=1000)
+    assert student.page.locator(".jp-Dialog").all_inner_texts() == []
     expect(student.page.get_by_text("Starting Python")).to_be_hidden()
 
 

@@ -89,7 +89,10 @@ def build(files: dict[str, bytes], scratch: Path, pyodide: Path | None) -> Path:
         "litePluginSettings": {f"{_KERNEL}:kernel": kernel},
         "settingsOverrides": {
             "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
-            "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # Frees memory.
+            "@jupyterlab/notebook-extension:tracker": {
+                "autoStartDefaultKernel": True,  # There is only one, so never ask.
+                "kernelShutdown": True,  # A closed tab gives its memory back.
+            },
         },
     }
     config = json.dumps({"jupyter-lite-schema-version": 0, "jupyter-config-data": settings})

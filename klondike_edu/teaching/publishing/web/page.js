@@ -36,6 +36,15 @@ sessions.startNew = async (options, ...more) => {
   return startNew({ ...options, name: options.path }, ...more);
 };
 
+// A cell that is run before its notebook has a kernel would be dropped, or would ask for one.
+const execute = app.commands.execute.bind(app.commands);
+app.commands.execute = (id, args) => {
+  const session = app.shell.currentWidget?.sessionContext;
+  const isEarly = session?.kernelDisplayStatus === "initializing" && !session.session;
+  if (!isEarly || !/^(notebook|runmenu):run/.test(id)) return execute(id, args);
+  return session.ready.then(() => execute(id, args));
+};
+
 await app.restored;
 new ResizeObserver(() => app.shell.fit()).observe(bar);
 const makeRoom = () => innerWidth < 760 && app.shell.collapseLeft();
