@@ -159,11 +159,10 @@ def test_a_file_that_the_student_deleted_does_not_stop_python(student):
     assert student.run("os.path.exists('second.py')") == "False"
 
 
-def test_a_fresh_copy_is_a_notebook_to_the_page(student):
+def test_a_fresh_copy_opens(student):
     assert "Made" in student.run("from klondike_edu import fresh_copy\nfresh_copy('week1')")
-    get = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
-    copy = student.page.evaluate(get, "exercises/week1 (fresh).ipynb")["content"]
-    assert "def week1" in "".join(copy["cells"][0]["source"])
+    student.command("docmanager:open", path="exercises/week1 (fresh).ipynb")
+    expect(student.cell(0)).to_contain_text("def week1")
 
 
 def test_without_matplotlib_a_plot_says_so_and_run_all_goes_on(student):
