@@ -56,7 +56,8 @@ async function copyOfWork(app) {
     const target = `${top}/work/${path}`;
     if (type === "directory") {
       python.FS.mkdirTree(target);
-      await Promise.all(content.map((entry) => copy(entry.path)));
+      const shown = content.filter((entry) => entry.name[0] !== "."); // Drafts come and go.
+      await Promise.all(shown.map((entry) => copy(entry.path)));
     } else if (format === "base64") {
       python.FS.writeFile(target, Uint8Array.from(atob(content), (one) => one.charCodeAt(0)));
     } else {
