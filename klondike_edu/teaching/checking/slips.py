@@ -192,6 +192,8 @@ def _dropped_value(name: str, function: FunctionType, owes: bool) -> Slip | None
         if isinstance(value, ast.Attribute):
             advice = f"A line in `{name}` ends in `.{value.attr}` and does nothing with it."
             question = "Is `()` missing, or `return`?" if owes else "Is `()` missing?"
+            if name.startswith("test"):
+                question = "Is `assert` missing, or `()`?"
             return Slip("missing () or return", f"{advice} {question}")
         is_inherited = re.match(rf"super\(.*\)\.{name}\(", ast.unparse(value))
         if isinstance(value, _WITHOUT_EFFECT) or (owes and is_inherited):

@@ -105,6 +105,7 @@ class Comparison:
 
     def _ask(self, right: Game, move: str) -> None:
         reason = right.refusal(move)
+        reason = reason and reason.replace(str(self.rules.variant), self.trial.name)
         self.trial.expect_refusal(
             f'game.refusal("{move}")',
             reason is not None,

@@ -186,6 +186,11 @@ def tally(trial: Trial) -> None:
         trial.expect("heard", ["once 1", "second 1"], why, mistake="skips an observer")
     check_calls(trial, [Call(code, then=(0, [], []))], calls, walks=48)
 
+    for value in (True, False):
+        trial.case(f"tally, heard = Tally(), []\ntally.subscribe(lambda told: {value})")
+        trial.run("tally.subscribe(heard.append)\ntally.add(1)")
+        why = "Call every observer, whatever the one before it returns."
+        trial.expect("len(heard)", 1, why, mistake="wrong observers")
     trial.case("tally, heard = Tally(), []")
     trial.run("tally.subscribe(heard.append)\ntally.add(1)")
     why = "An observer is called with the tally itself."

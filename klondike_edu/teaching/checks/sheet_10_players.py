@@ -224,7 +224,7 @@ def steady_player(trial: Trial) -> None:
             elif useful:
                 fail(trial, game, move, f"`{useful[0]}` is legal, and no shuttle.", "misses a move")
             elif move is None and draws < 24 and (Draw() in legal or Redeal() in legal):
-                why = f"It gave up after {draws} draws in a row, and should make at least 24."
+                why = f"It gave up after {draws} of the 24 draws in a row that it should make."
                 fail(trial, game, move, why, "gives up too soon")
             elif move == Draw() and draws == 50:
                 why = "It has drawn 50 times in a row. It is time to give up."

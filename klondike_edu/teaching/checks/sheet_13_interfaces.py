@@ -10,6 +10,7 @@ from klondike_edu.teaching.authoring import Trial, exercise
 
 OUTCOMES = [(50, 90), (60, 90), (50, 80), (60, 5000), (0, 0), (-52, 24), (90, 50)]
 OUTCOMES += [(-1, 24), (-2, 24), (5, 90), (50, 100), (509, 0)]  # Alike in hash, or as text.
+OUTCOMES += [(51, 10**12)]  # No number of moves is worth one point.
 TWIN = "class Twin:\n    score, moves = 50, 90"
 CLUBS = parse_cards("AC 2C 3C 4C 5C 6C 7C")
 MEMBER = """class Member:
@@ -178,14 +179,14 @@ def stake(trial: Trial) -> None:
                 trial.fail(why, mistake="refuses a good amount")
         trial.expect("other.amount", 3, "Each stake has its own amount.")
         trial.expect("Stake(0, 0).limit", 0, "The limit may be 0 too.")
-    refused = [(100, 101), (100, -1), (5, 6), (5, 5.5), (5, -0.5)]
+    refused = [(100, 101), (100, -1), (5, 6), (5, 5.5), (5, -0.5), (0, 1)]
     with trial.part("refused amounts", points=1):
         for limit, bad in refused:
-            trial.case(f"stake = Stake(1, {limit})\nstake.amount = 3")
+            trial.case(f"stake = Stake({min(limit, 1)}, {limit})\nstake.amount = {min(limit, 3)}")
             why = f"{bad} is not from 0 to {limit}."
             trial.expect_error(f"stake.amount = {bad}", ValueError, why)
             why = "After a refused assignment, the old amount stays."
-            trial.expect("stake.amount", 3, why)
+            trial.expect("stake.amount", min(limit, 3), why)
     with trial.part("a new stake", points=1):
         for limit, bad in refused:
             trial.case()

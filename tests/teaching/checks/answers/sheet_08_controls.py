@@ -17,6 +17,7 @@ WRONG = {
         ("missing return", ("return button", "")),
     ],
     "Tally": [
+        ("whatever the one", ("observer(self)", "if observer(self): break")),
         ("wrong tally.count", ("self.count += amount", "self.count = max(self.count + amount, 0)")),
         ("wrong argument", ("observer(self)", 'observer(__import__("copy").copy(self))')),
         (

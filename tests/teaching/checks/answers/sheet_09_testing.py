@@ -15,6 +15,7 @@ WRONG = {
         ("needs a parameter", "def test_discard_pile():\n    assert TablePile"),
     ],
     "test_deck_pile": [
+        ("Is `assert` missing", ("assert pile.draw(3) == drawn", "pile.cards")),
         (
             "misses a class that gives its top card in place of each card",
             ('list(drawn) == parse_cards("5C 4C 3C")', "drawn[0].rank == 5"),

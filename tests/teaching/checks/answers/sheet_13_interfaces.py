@@ -5,6 +5,13 @@ RUNS = "[run for run in super().runs() if len(run) <= self.longest]"
 WRONG = {
     "Outcome": [
         (
+            "A lower score",
+            (
+                "(self.score, -self.moves) < (other.score, -other.moves)",
+                "(self.score - other.score) * 1000 < self.moves - other.moves",
+            ),
+        ),
+        (
             "wrong len({a, b, Outcome(500, 91)})",
             ("hash((self.score, self.moves))", "id(self.score)"),
         ),
@@ -60,6 +67,7 @@ WRONG = {
         ("wrong type", ("[str(move) for move in game.history]", "tuple(map(str, game.history))")),
     ],
     "Stake": [
+        ("from 0 to 0", ("<= self.limit:", "<= (self.limit or value):")),
         ("wrong stake.amount", ("self._amount = value", "self._amount = int(value)")),
         ("wrong Stake(0, 0).limit", ("self.limit = limit", "self.limit = limit or 100")),
         ("refuses a good amount", ("0 <= value", "0 < value")),

@@ -19,6 +19,7 @@ def yukon(rule):
 
 WRONG = {
     "Golf": [
+        ("refuse. Golf has no move", ("[Draw()]", "[Draw(), __import__('klondike_edu').Redeal()]")),
         ("allows a wrong move", ("!= 1", "% 11 != 1")),
         ("prints", ("return [Draw()]", 'print("draw"); return [Draw()]')),
         ("wrong deal", (ROWS, COLUMNS)),
