@@ -1,6 +1,7 @@
 """One student's term on a built site, in order. .ci/site runs this."""
 
 import csv
+import hashlib
 import json
 import os
 import tarfile
@@ -243,11 +244,12 @@ def other_site(top, host):
         tar.extractall(top / "www", filter="data")
     cdn = top / "www" / "package"
     lock = json.loads((cdn / "pyodide-lock.json").read_bytes())
-    lock["packages"]["matplotlib"].update(depends=[], sha256="")
-    (cdn / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
-    with zipfile.ZipFile(cdn / lock["packages"]["matplotlib"]["file_name"], "w") as wheel:
+    listed = lock["packages"]["matplotlib"]
+    with zipfile.ZipFile(mock := cdn / listed["file_name"], "w") as wheel:
         wheel.writestr("matplotlib/__init__.py", "MOCK = True")
         wheel.writestr("matplotlib-3.dist-info/METADATA", "Name: matplotlib")
+    listed.update(depends=[], sha256=hashlib.sha256(mock.read_bytes()).hexdigest())
+    (cdn / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(constants, "PYODIDE_CDN_URL", f"{host.url}/package")
         assert main(["site", str(top / "course"), "--out", str(top / "www" / "term2")]) == 0
