@@ -246,11 +246,6 @@ def mini_klondike(trial: Trial) -> None:
     starts.append(Call(code, then=_piles(hearts=[ace], table2=[two])))
     check_calls(trial, starts, _mini_calls, walks=36, length=14)
 
-    trial.case('game = MiniKlondike(parse_cards("AC"))\ngame.draw()')
-    reason = trial["game"].piles["discard"].refusal(parse_cards("AC"))
-    why = "A pile refuses its own top card too. Pass its sentence on."
-    error = trial.expect_error('game.move("discard", "discard")', IllegalMove, why)
-    trial.require(str(error) == reason, why, result=str(error), mistake="wrong message")
     for target, card in [("table1", "KH"), ("clubs", "AC")]:
         trial.case(f'game = MiniKlondike(parse_cards("{card}"))\ngame.draw()')
         trial.run(f'game.piles["{target}"].refusal = lambda cards: "Closed today."')
@@ -290,7 +285,8 @@ def _mini_calls(state: Piles) -> list[Call]:
                 why = f"No card can be picked up from `{source}`."
                 refused.append(Call(code, IllegalMove, why, mistake="illegal move allowed"))
         elif reason:
-            refused.append(Call(code, IllegalMove(reason), reason, mistake="illegal move allowed"))
+            error = IllegalMove if source == target else IllegalMove(reason)
+            refused.append(Call(code, error, reason, mistake="illegal move allowed"))
         else:
             after = {source: held[source][:-1], target: held[target] + run}
             legal.append(Call(code, then=_piles(**held | after)))

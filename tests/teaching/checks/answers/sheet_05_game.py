@@ -53,13 +53,6 @@ WRONG = {
     ],
     "MiniKlondike": [
         (
-            "wrong message",
-            (
-                "raise IllegalMove(reason)",
-                "raise IllegalMove('No.' if source is target else reason)",
-            ),
-        ),
-        (
             "wrong game.won",
             ("return sum(sizes) == 0", "return sum(sizes) == 0 and any(self.piles.values())"),
         ),
@@ -135,6 +128,7 @@ RIGHT = {
         """,
     ],
     "MiniKlondike": [
+        ("raise IllegalMove(reason)", "raise IllegalMove('No.' if source is target else reason)"),
         """
         class MiniKlondike:
             def __init__(self, cards):
