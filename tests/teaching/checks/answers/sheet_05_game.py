@@ -156,6 +156,6 @@ RIGHT = {
             @property
             def won(self):
                 return sum(map(len, self.suits)) == self.size
-        """
+        """,
     ],
 }
