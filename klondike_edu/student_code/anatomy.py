@@ -95,6 +95,10 @@ def is_empty(function: FunctionType) -> bool:
     return bool(nodes) and all(isinstance(n, idle) for n in nodes) and not returns_a_value(function)
 
 
+def only_returns_none(function: FunctionType) -> bool:
+    return is_empty(function) and any(isinstance(node, ast.Return) for node in _nodes(function))
+
+
 def returns_a_value(function: FunctionType) -> bool:
     """True too of a lambda, and of a function whose source wasn't kept."""
     nodes = _nodes(function)

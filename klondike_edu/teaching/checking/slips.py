@@ -133,7 +133,7 @@ def _suspicions(
         yield Slip(NOT_STARTED, "Replace `raise NotImplementedError` with your own code.")
     if functions and all(map(anatomy.is_empty, functions.values())):
         yield _empty(functions)
-    if "refusal" in functions and anatomy.is_empty(functions["refusal"]):
+    if "refusal" in functions and anatomy.only_returns_none(functions["refusal"]):
         del functions["refusal"]  # It takes every card, which may be meant.
     called = {n: f for n, f in functions.items() if n in words or n.strip("_") in words}
     if isinstance(answer, type):
