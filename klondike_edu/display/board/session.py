@@ -172,6 +172,7 @@ class Session:
             "tone": message.tone,
             "said": self._said,
             "lit": message.lit,
+            "offers": len(self.offers),
             "stepAfter": round(1000 / show.speed) if show and show.playing else None,
         }
         self.on_refresh(by_code)

@@ -79,23 +79,25 @@ export class Cards {
   draw(scene, size, { still = false } = {}) {
     const before = this.scene;
     const dealing = scene.dealtAt !== before?.dealtAt;
-    const layout = layOut(scene, size.width, size.height);
+    const layout = layOut(scene, size.width, size.height, dealing ? null : this.layout);
     Object.assign(this, { scene, size, layout });
     if (dealing) this.setTable(scene);
     const deck = pileFor(scene, "deck");
     const sizes = `height:${layout.height}px;--k-width:${layout.cardWidth}px`;
     setAttribute(this.element, "style", sizes);
-    const unused = new Set(this.cards.keys());
+    // Most moves leave most piles as they were, and those need no work.
+    const disturbed = [...this.element.querySelectorAll(".k-lifted")].map((card) => card.parentNode);
+    if (scene.canRedeal !== before?.canRedeal) disturbed.push(this.piles[deck]);
     for (const [name, { role, at }] of Object.entries(scene.piles)) {
       const [pile, place] = [this.piles[name], layout.piles[name]];
-      // Most moves leave most piles as they were, and those need no work.
-      const looks = JSON.stringify([place, scene.piles[name], scene.canRedeal, scene.dealtAt]);
+      if (place === pile.place && !disturbed.includes(pile)) continue;
+      pile.place = place;
       const keys = place.spots.map((spot, index) => spot.code ?? `${name}-${index}`);
-      for (const key of keys) unused.delete(key);
-      if (looks === pile.looks && !pile.querySelector(".k-lifted")) continue;
-      pile.looks = looks;
       setAttribute(pile, "style", `left:${place.x}px;top:${place.y}px;height:${place.depth}px`);
       setAttribute(pile, "aria-label", pileLabel(name, scene.piles[name], scene));
+      // Cards that leave go first, so that those that stay need not be put in again.
+      const staying = keys.map((key) => this.cards.get(key));
+      for (const card of [...pile.children].slice(1)) if (!staying.includes(card)) card.remove();
       let previous = pile.firstChild;
       place.spots.forEach((spot, index) => {
         const key = keys[index];
@@ -111,7 +113,7 @@ export class Cards {
         card.at = card.home;
       });
     }
-    for (const key of unused) this.retire(key);
+    for (const [key, card] of this.cards) if (!card.parentNode?.parentNode) this.retire(key);
     this.piles[deck]?.classList.toggle("k-no-redeal", !scene.canRedeal);
   }
 
@@ -161,7 +163,6 @@ export class Cards {
 
   retire(key) {
     this.lifted.delete(this.cards.get(key));
-    this.cards.get(key).remove();
     this.cards.delete(key);
   }
 

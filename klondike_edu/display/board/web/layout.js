@@ -32,7 +32,8 @@ export function rowsOf(scene) {
   return rows.filter(Boolean);
 }
 
-export function layOut(scene, width, room) {
+// A pile that lies as it did in the layout `before` keeps its place: the very same object.
+export function layOut(scene, width, room, before) {
   const rows = rowsOf(scene);
   const columns = 1 + Math.max(...Object.values(scene.piles).map(({ at }) => at[1]));
   const [gaps, stretching] = [ROW_GAP * (rows.length - 1), rows.filter((row) => row.stretches)];
@@ -55,10 +56,14 @@ export function layOut(scene, width, room) {
       const pile = scene.piles[name];
       const x = Math.round(width / 2 + column * (pile.at[1] - (columns - 1) / 2) - cardWidth / 2);
       const depth = Math.round(isSpread(pile) ? rowDepth : cardHeight);
+      const y = Math.round(top);
+      const looks = [x, y, depth, cardWidth, column, scene.fan, pile.down, pile.up, pile.loose].join(" ");
+      piles[name] = before?.piles[name];
+      if (piles[name]?.looks === looks) continue;
       const spots = isSpread(pile)
         ? cascade(pile, depth / cardHeight - 1, cardHeight)
         : stack(pile, pile.role === "discard" ? scene.fan : 1, cardWidth, column);
-      piles[name] = { x, y: Math.round(top), depth, spots };
+      piles[name] = { x, y, depth, spots, looks };
     }
     top += rowDepth + ROW_GAP * cardHeight;
   }

@@ -4,6 +4,7 @@ import { make, setAttribute, setText } from "./cards.js";
 import { clockText } from "./words.js";
 
 const FIGURES = ["Deal", "Time", "Score", "Moves", "Redeals left"];
+const WHISPER_MS = 50;
 
 export class Figures {
   constructor(root) {
@@ -19,7 +20,10 @@ export class Figures {
   show(scene, seconds) {
     const { deal, score, moves, redeals } = scene;
     const values = [deal ?? "–", clockText(seconds), score, moves, redeals ?? "∞"];
-    for (const [index, value] of values.entries()) setText(this.values[index], String(value));
+    for (const [index, value] of values.entries()) {
+      setText(this.values[index], String(value));
+      setAttribute(this.values[index].parentNode, "hidden", value === "" ? "" : null);
+    }
   }
 }
 
@@ -32,10 +36,11 @@ export class Voice {
   }
 
   // Python's message. A new text node makes a screen reader repeat what is said a second time.
-  relay({ message, tone, said, revision }) {
+  relay({ message, tone, said, revision, offers }) {
     const news = `${said} ${message || revision}`;
     if (news !== this.news || this.line.dataset.tone === "silence") this.say(message, tone);
     this.news = news;
+    setAttribute(this.line, "data-offers", offers || null); // Their buttons need room.
   }
 
   say(text, tone = "plain") {
@@ -43,8 +48,10 @@ export class Voice {
     setAttribute(this.line, "data-tone", tone);
   }
 
+  // This waits a moment, so that the cards set off first.
   whisper(text) {
-    this.aside.replaceChildren(text);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.aside.replaceChildren(text), WHISPER_MS);
   }
 }
 
