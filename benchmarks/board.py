@@ -42,16 +42,15 @@ def after(moves):
         game.move("draw" if game.deck_pile.cards else "redeal")
     return game
 '''
+# This listens before any widget does, so that all their work is timed.
+START = """() => addEventListener("pointerup", () => (window.start = performance.now()), true)"""
 # The observer runs once the whole update is done. Asking for a size makes it include the layout.
 STOPWATCH = """element => {
     window.lap = new Promise((resolve) => {
-        let start;
-        const first = {capture: true, once: true};
-        addEventListener("pointerup", () => (start = performance.now()), first);
         new MutationObserver((_, observer) => {
             observer.disconnect();
             element.getBoundingClientRect();
-            resolve(performance.now() - start);
+            resolve(performance.now() - window.start);
         }).observe(element, {childList: true, characterData: true, subtree: true});
     });
 }"""
@@ -71,6 +70,7 @@ def in_the_browser():
     laps = {"empty widget": [], "board, move 100": [], "board, move 10,000": []}
     with Server() as server, chromium() as browser, Notebook(server, browser, [SETUP, ""]) as lab:
         lab.run_cell(0)
+        lab.page.evaluate(START)
         for _ in range(ROUNDS):
             lab.run_cell(1, "empty")
             empty = lab.page.locator(".empty")

@@ -20,7 +20,7 @@ FRAME_SECONDS = 0.03
 # A saved notebook keeps no widget, and JupyterLab shows "model not found" in its place. This output
 # goes before the board's, is saved, and puts better words there.
 STAND_IN = """<style class="k-stand-in">
-.jp-OutputArea-child:has(.k-stand-in) + * > .jp-OutputArea-output:not(:has(*)) {
+.jp-OutputArea-child:has(.k-stand-in) + * > .jp-OutputArea-output:not(:has(> *)) {
   visibility: hidden;
   &::before { visibility: visible; content: "If no board appears here, run this cell." }
 }</style>"""

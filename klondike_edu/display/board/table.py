@@ -1,5 +1,6 @@
 """The cards: one widget with one state, because fifty-two widgets would be slow to change."""
 
+import json
 from pathlib import Path
 
 import traitlets
@@ -10,5 +11,6 @@ from klondike_edu.display.web_view import WebView, read_files
 
 class Table(WebView):
     files = read_files(Path(__file__).parent / "web") | {"cards.svg": sprite()}
-    scene = traitlets.Dict().tag(sync=True)
+    # It travels as text, because ipywidgets walks through every part of a dict, at both ends.
+    scene = traitlets.Dict().tag(sync=True, to_json=lambda scene, _: json.dumps(scene))
     four_colors = traitlets.Bool(False).tag(sync=True)

@@ -4,7 +4,7 @@ import { layOut, pileFor } from "./layout.js";
 import { cardWords, pileLabel } from "./words.js";
 
 const TRAVEL = { duration: 200, easing: "cubic-bezier(.2, .8, .3, 1)", fill: "backwards" };
-const TURN = [{ scale: "0.05 1.04" }, { scale: "1 1" }];
+const TURN = { scale: ["0.05 1.04", "1 1"] };
 const CORNER = { x: 0, y: 0 };
 const DECK_SIGNS = `<svg viewBox="0 0 100 140" aria-hidden="true">
   <path class="k-again" d="M68 56a23 23 0 1 0 5 16M70 40v18H52"/>
@@ -150,10 +150,10 @@ export class Cards {
   }
 
   travel(card, from, turns, delay) {
-    if (turns) card.animate(TURN, TRAVEL);
     const [x, y] = from ? [from.x - card.home.x, from.y - card.home.y] : [0, 0];
-    if (!x && !y) return;
-    const flight = card.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { ...TRAVEL, delay });
+    if (!x && !y && !turns) return;
+    const frames = { translate: [`${x}px ${y}px`, "0 0"], ...(turns && TURN) };
+    const flight = card.animate(frames, { ...TRAVEL, delay });
     // Only a card that changes place flies over the others, not one whose pile is closing up.
     if (!delay && Math.abs(x) < this.layout.cardWidth * 0.6) return;
     const className = delay ? "k-dealt" : "k-flying";

@@ -21,7 +21,7 @@ export class Link {
 
   // For what the board asks by itself. Nobody is waiting, so a busy kernel is no news.
   sendQuietly(action, details = {}) {
-    const { revision } = this.model.get("scene");
+    const { revision } = this;
     const request = { do: action, revision, ...details, view: this.view, number: ++this.sent };
     try {
       this.model.send(request);
@@ -32,6 +32,7 @@ export class Link {
   }
 
   receive(scene) {
+    this.revision = scene.revision;
     this.answered = scene.answered?.[this.view] ?? 0;
     this.close();
     if (this.answered >= this.awaited) return;

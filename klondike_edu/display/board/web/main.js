@@ -95,7 +95,7 @@ class BoardView {
   }
 
   receive() {
-    const [before, scene] = [this.scene, this.model.get("scene")];
+    const [before, scene] = [this.scene, JSON.parse(this.model.get("scene"))];
     Object.assign(this, { scene, receivedAt: performance.now() });
     this.link.receive(scene);
     if (scene.hurried && !this.link.waiting) this.link.sendQuietly("look");

@@ -8,10 +8,13 @@ export class Pointer {
     Object.assign(this, { root, cards, hand, press: null, lastClick: null, dropped: [] });
     const on = (type, handler) => cards.element.addEventListener(type, handler, { signal });
     on("pointerdown", (event) => this.down(event));
-    on("pointermove", (event) => this.owns(event) && this.drag(event));
-    on("pointerup", (event) => this.owns(event) && this.up(event));
-    on("pointercancel", (event) => this.owns(event) && this.cancel());
     on("contextmenu", (event) => this.rightClick(event));
+    // A press is followed wherever it goes. Pointer capture would do that, but it slows each click.
+    const follow = (type, handler) =>
+      addEventListener(type, (event) => this.owns(event) && handler(event), { capture: true, signal });
+    follow("pointermove", (event) => this.drag(event));
+    follow("pointerup", (event) => this.up(event));
+    follow("pointercancel", () => this.cancel());
   }
 
   // JupyterLab's menu, with its "Delete Cell", is not wanted on the table.
@@ -33,7 +36,6 @@ export class Pointer {
     this.root.focus({ preventScroll: true });
     const { pointerId: id, clientX: x, clientY: y } = event;
     this.press = { id, x, y, ...this.cards.at(x, y), run: null };
-    this.cards.element.setPointerCapture(id);
   }
 
   drag(event) {
