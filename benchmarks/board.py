@@ -19,7 +19,7 @@ from klondike_edu.display.board.session import Session
 from tests.browser.lab import Notebook, Server, chromium
 from tests.browser.seat import Seat
 
-ROUNDS = 5
+ROUNDS = 15
 CLICKS = 20
 SETUP = '''
 import anywidget, traitlets

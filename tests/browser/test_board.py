@@ -127,6 +127,34 @@ def test_a_refused_card_slides_back_and_the_reason_appears(puzzle):
     assert seat.spot("8D") == home
 
 
+def test_a_card_let_go_off_the_table_slides_back(puzzle):
+    seat = puzzle()
+    home = seat.spot("8D")
+    seat.page.mouse.move(*home)
+    seat.page.mouse.down()
+    seat.page.mouse.move(5, 5)  # One flick, with no step on the table.
+    expect(seat.card("8D")).to_contain_class("k-lifted")
+    seat.page.mouse.up()
+    expect(seat.card("8D")).not_to_contain_class("k-lifted")
+    assert seat.spot("8D") == home
+
+
+def test_a_draw_puts_only_the_new_card_into_the_page(sit):
+    seat = sit("play(deal=1)")
+    seat.click("deck", "deck", "deck")
+    seat.expect_moves(3)
+    seat.page.evaluate("window.added = []")
+    seat.root.locator(".k-table").evaluate(
+        """table => new MutationObserver((changes) => {
+            for (const { addedNodes } of changes) window.added.push(...addedNodes);
+        }).observe(table, { childList: true, subtree: true })"""
+    )
+    seat.click("deck")
+    seat.expect_moves(4)
+    top = seat.pile("discard").locator("[data-card]").get_attribute("data-card")
+    assert seat.page.evaluate("added.map((card) => card.dataset.card)") == [top]
+
+
 def test_fast_clicks_on_the_deck_all_count_until_it_looks_spent(puzzle):
     seat = puzzle(rules="draw=3, redeals=1")
     seat.page.mouse.click(*seat.spot("deck"), click_count=4)
@@ -335,6 +363,14 @@ def test_everything_fits_a_phone(sit, lab):
             assert part.evaluate("it => it.scrollWidth <= it.clientWidth")
             assert part.evaluate("it => it.scrollHeight <= it.clientHeight")
         assert seat.message.bounding_box()["height"] < 110
+        words_end = seat.message.evaluate(
+            """line => {
+                const words = new Range();
+                words.selectNodeContents(line);
+                return words.getBoundingClientRect().bottom;
+            }"""
+        )
+        assert 0 < words_end <= seat.button("Deal again now").bounding_box()["y"]
     finally:
         lab.page.set_viewport_size({"width": 1366, "height": 768})
         lab.command("filebrowser:activate")
