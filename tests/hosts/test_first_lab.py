@@ -21,10 +21,10 @@ from nbclient import NotebookClient
 
 from klondike_edu import Game, GreedyPlayer, simulate
 from klondike_edu.storage.files import StorageError
-from klondike_edu.teaching.course.folder import course_folder
+from klondike_edu.teaching.checking import catalog
 
 SHEET = "exercises/01_cards.ipynb"
-SOLUTION = course_folder() / "exercises" / "solutions" / "01_cards.ipynb"
+SOLUTION = catalog.KIT_COURSE / "exercises" / "solutions" / "01_cards.ipynb"
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="Only Windows locks open files.")
 
 
@@ -119,7 +119,7 @@ def test_pytest_passes_the_finished_sheet_and_fails_the_blank_one(course):
 def grade(course):
     with zipfile.ZipFile(course / "η τάξη.zip", "w") as download:
         download.write(SOLUTION, "Ελένη Δείγμα_1_assignsubmission_file/what?: aux.ipynb")
-        download.write(course_folder() / SHEET, "Con_2_assignsubmission_file/nul.ipynb")
+        download.write(catalog.KIT_COURSE / SHEET, "Con_2_assignsubmission_file/nul.ipynb")
     return python(course, "klondike_edu", "grade", "η τάξη.zip", "--sheet", "1", "--out", "βαθμοί")
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from klondike_edu.storage import notebooks, records
 from klondike_edu.storage.notebooks import Notebook
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import editions
 from klondike_edu.teaching.course.archives import read_folder, unpacked
 from klondike_edu.teaching.course.changes import Changes
-from klondike_edu.teaching.course.folder import BACKUPS, HAND_IN, Files, course_folder, is_checks
+from klondike_edu.teaching.course.folder import BACKUPS, HAND_IN, Files, is_checks
 from klondike_edu.teaching.course.merge import Cell, gists, merge, with_ids
 from klondike_edu.teaching.course.sources import Sources
 from klondike_edu.teaching.course.update import update_folder
@@ -29,7 +30,7 @@ def for_page(stored: str, download: str | None = None) -> str:
     try:
         changes = update_folder(folder)
         served = {
-            name for name in changes.files.keys() - before if (course_folder() / name).exists()
+            name for name in changes.files.keys() - before if (catalog.KIT_COURSE / name).exists()
         }
         changes.files = {name: text for name, text in changes.files.items() if name not in served}
         if download:

@@ -18,7 +18,7 @@ from urllib.parse import unquote
 from klondike_edu.storage import notebooks
 from klondike_edu.storage.files import fingerprint
 from klondike_edu.storage.notebooks import Notebook
-from klondike_edu.teaching.course.folder import course_folder
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.merge import gist, gists, is_note, merge, with_ids
 
 STAMP = "klondike_edu"
@@ -69,7 +69,7 @@ def issue_date(blank: Notebook) -> str:
 
 
 def kit_blank(name: str) -> Notebook | None:
-    path = course_folder() / name
+    path = catalog.KIT_COURSE / name
     return cleared(notebooks.read(path)) if path.is_file() else None
 
 

@@ -19,11 +19,6 @@ BACKUPS = "before-update"
 HAND_IN = "hand-in"
 
 
-def course_folder() -> Path:
-    """The folder that holds notebooks/ and exercises/: inside a wheel, or a checkout's root."""
-    return catalog.KIT_COURSE
-
-
 def own_course() -> Path:
     """The user's copy of the course: the one that they are standing in, or else ./my-course."""
     here = Path.cwd()
@@ -74,7 +69,7 @@ def named(name: str | int, sheets: Iterable[Path], kind: str = "sheet") -> Path:
 
 def kit_files(solutions: bool = False) -> Files:
     """The installed kit's course, as it lies there."""
-    top = course_folder()
+    top = catalog.KIT_COURSE
     patterns = [*LESSON_FILES, *SHEET_FILES, *["exercises/solutions/*.*"] * solutions]
     paths = (path for pattern in patterns for path in sorted(top.glob(pattern)))
     return {path.relative_to(top).as_posix(): path.read_bytes() for path in paths}

@@ -7,9 +7,10 @@ from packaging.version import Version
 
 from klondike_edu.storage import notebooks
 from klondike_edu.storage.notebooks import Notebook
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import editions
 from klondike_edu.teaching.course.archives import MANIFEST, Handout, kit_version
-from klondike_edu.teaching.course.folder import UPDATES, Files, course_folder, kit_files
+from klondike_edu.teaching.course.folder import UPDATES, Files, kit_files
 
 
 def is_newer(version: str) -> bool:
@@ -28,8 +29,8 @@ class Sources:
         self.handouts = [Handout(self._originals)]
         self.handouts += [*map(Handout.read, sorted(folder.glob(f"{UPDATES}/*.zip"))), *more]
         self._kit = kit_files() if kit is None else kit
-        if (course_folder() / MANIFEST).is_file():  # A site's Python has the published course.
-            self.handouts.append(Handout.read(course_folder()))
+        if (catalog.KIT_COURSE / MANIFEST).is_file():  # A site's Python has the published course.
+            self.handouts.append(Handout.read(catalog.KIT_COURSE))
             self._kit = {}
         self.handouts.sort(key=lambda handout: handout.issued)
         self._latest = {name: handout for handout in self.handouts for name in handout.files}

@@ -8,13 +8,13 @@ from pathlib import Path
 from klondike_edu.host import IN_BROWSER
 from klondike_edu.storage import notebooks
 from klondike_edu.storage.files import fingerprint, read_document, write_document
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import editions
 from klondike_edu.teaching.course.archives import Handout, kit_version
 from klondike_edu.teaching.course.changes import Changes
 from klondike_edu.teaching.course.folder import (
     UPDATES,
     beside,
-    course_folder,
     exercises_folder,
     is_checks,
     is_in_python,
@@ -91,7 +91,7 @@ def plan(
     given, version = _record(folder)
     solutions = solutions or any(
         (folder / "exercises" / "solutions" / path.name).exists()
-        for path in course_folder().glob("exercises/solutions/*.ipynb")
+        for path in catalog.KIT_COURSE.glob("exercises/solutions/*.ipynb")
     )
     sources = Sources(folder, {} if is_newer(version) else kit_files(solutions), arrived)
     if any(map(is_newer, [version, *(handout.kit for handout in arrived)])):
@@ -158,7 +158,9 @@ def _update_file(
 def fresh_copy(sheet: str | int) -> None:
     """Put a clean copy of a sheet beside yours, which stays as it is: fresh_copy("01_cards")."""
     folder = exercises_folder()
-    mine = folder / named(sheet, sheets_of(folder) + sheets_of(course_folder() / "exercises")).name
+    mine = (
+        folder / named(sheet, sheets_of(folder) + sheets_of(catalog.KIT_COURSE / "exercises")).name
+    )
     sources, name = Sources(folder.parent), f"exercises/{mine.name}"
     try:
         blank = sources.blank(name, sources.given(name, notebooks.read(mine)))

@@ -11,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.course.folder import course_folder, find_sheet, own_course
+from klondike_edu.teaching.course.folder import find_sheet, own_course
 from klondike_edu.teaching.grading import exports, intake, out_folder
 from klondike_edu.teaching.grading.decisions import Decisions
 from klondike_edu.teaching.grading.leads import find_leads, repeated_ids
@@ -222,7 +222,7 @@ def _find_sheet(sheet: Path, out: Path) -> Path:
     # Only a bare name is looked for: a mistyped folder must not drop its held-back checks.
     if len(sheet.parts) != 1:
         raise ValueError(f"There is no sheet {sheet.absolute()}. Give its path, or only its name.")
-    homes = [course / "exercises" for course in (own_course(), Path.cwd(), course_folder())]
+    homes = [course / "exercises" for course in (own_course(), Path.cwd(), catalog.KIT_COURSE)]
     if (out / out_folder.CLASS).exists() and (last := Results.read_class(out).sheet_file):
         homes.insert(-1, Path(last).parent)  # Or the kit's checks would replace the instructor's.
     return find_sheet(sheet.name, homes)

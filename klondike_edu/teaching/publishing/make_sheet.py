@@ -8,7 +8,7 @@ from klondike_edu.storage import notebooks
 from klondike_edu.storage.files import write_bytes
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.blanks import is_untouched
-from klondike_edu.teaching.course.folder import course_folder, write_new
+from klondike_edu.teaching.course.folder import write_new
 from klondike_edu.teaching.publishing.sheet_text import sheet_of
 from klondike_edu.teaching.runner.cells import read_cells
 from klondike_edu.teaching.runner.run import run_work
@@ -49,7 +49,7 @@ def make_sheet(solution: Path) -> Path:
         )
     _verify(solution, text)
     write_bytes(sheet, text)
-    conftest = course_folder() / "exercises" / "conftest.py"
+    conftest = catalog.KIT_COURSE / "exercises" / "conftest.py"
     write_new(sheet.with_name(conftest.name), conftest.read_bytes())
     return sheet
 

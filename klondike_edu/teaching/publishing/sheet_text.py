@@ -9,7 +9,6 @@ from klondike_edu.storage.notebooks import Notebook
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import editions
 from klondike_edu.teaching.course.blanks import YOUR_ANSWER
-from klondike_edu.teaching.course.folder import course_folder
 from klondike_edu.teaching.course.merge import Cell, is_note
 
 LAST_STEP = "hand-in"  # Every sheet has a cell with this id.
@@ -74,7 +73,7 @@ def sheet_of(solution: Path) -> Notebook:
     ):
         cells.append({"id": label, "cell_type": kind, "source": text.strip(), "metadata": {}})
     blank = editions.cleared({"cells": cells, "metadata": _METADATA})
-    if catalog.sheet_folder(solution).resolve() == course_folder() / "exercises":
+    if catalog.sheet_folder(solution).resolve() == catalog.KIT_COURSE / "exercises":
         return editions.stamped(blank, blank)
     return editions.issued(blank, f"exercises/{solution.name}")
 
@@ -123,7 +122,7 @@ def without_solutions(source: str, is_code: bool = True) -> str:
 def _next_lesson(solution: Path) -> str:
     if not catalog.is_the_courses(catalog.checks_files(solution)[0]):
         return ""
-    lessons = sorted(path.stem for path in (course_folder() / "notebooks").glob("[0-9]*.ipynb"))
+    lessons = sorted(path.stem for path in (catalog.KIT_COURSE / "notebooks").glob("[0-9]*.ipynb"))
     for lesson in lessons:
         if lesson > solution.stem:
             return f"\nNext: [lesson {lesson.replace('_', ' ')}](../notebooks/{lesson}.ipynb).\n"

@@ -10,8 +10,9 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.archives import Handout
-from klondike_edu.teaching.course.folder import course_folder, is_in_python, kit_files, own_course
+from klondike_edu.teaching.course.folder import is_in_python, kit_files, own_course
 from klondike_edu.teaching.publishing import site_python
 from klondike_edu.teaching.publishing.student_files import student_files
 
@@ -58,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = args.folder or (own_course() if own_course().is_dir() else course_folder())
+    folder = args.folder or (own_course() if own_course().is_dir() else catalog.KIT_COURSE)
     _built_before(args.out)  # A refusal shouldn't have to wait for the build.
     if find_spec("jupyterlite_pyodide_kernel") is None:
         raise ValueError('This needs JupyterLite. In the kit\'s folder, run: pip install ".[site]"')

@@ -5,7 +5,8 @@ from pathlib import Path, PurePath
 import pytest
 
 from klondike_edu import hand_in, progress
-from klondike_edu.teaching.course.folder import course_folder, named, sheets_of
+from klondike_edu.teaching.checking import catalog
+from klondike_edu.teaching.course.folder import named, sheets_of
 from klondike_edu.teaching.course.update import update_folder
 from klondike_edu.teaching.runner.run import run_work
 from tests.teaching.course.small_kit import (
@@ -77,4 +78,4 @@ def test_an_optional_exercise_is_passed_over(kit, student):
     [("4b", "04b_your_rule"), ("04B", "04b_your_rule"), (4, "04_four_piles"), (10, "10_players")],
 )
 def test_a_sheet_is_found_by_its_number(asked, found):
-    assert named(asked, sheets_of(course_folder() / "exercises")).stem == found
+    assert named(asked, sheets_of(catalog.KIT_COURSE / "exercises")).stem == found

@@ -10,8 +10,9 @@ import pytest
 from klondike_edu import fresh_copy, progress, update
 from klondike_edu.cli import main
 from klondike_edu.storage import notebooks
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import archives, editions, sources
-from klondike_edu.teaching.course.folder import course_folder, kit_files
+from klondike_edu.teaching.course.folder import kit_files
 from klondike_edu.teaching.course.update import update_folder
 from klondike_edu.teaching.publishing.handout import make_handout
 from tests.teaching.course.small_kit import (
@@ -225,10 +226,10 @@ def test_a_folder_as_an_earlier_release_made_it_becomes_todays_with_its_work(rel
         if name in worked:
             nbformat.validate(nbformat.read(tmp_path / name, as_version=4))
             assert "".join(texts(tmp_path / name)).count("my_own = 1") == 1
-            for text in texts(course_folder() / name):
+            for text in texts(catalog.KIT_COURSE / name):
                 assert text in "".join(texts(tmp_path / name)).replace("my_own = 1\n", "")
         elif name.endswith(".ipynb"):
-            assert texts(tmp_path / name) == texts(course_folder() / name), name
+            assert texts(tmp_path / name) == texts(catalog.KIT_COURSE / name), name
         else:
             assert (tmp_path / name).read_bytes() == content
     assert not update_folder(tmp_path).files

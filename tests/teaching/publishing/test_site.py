@@ -9,7 +9,7 @@ import tarfile
 import pytest
 
 from klondike_edu.cli import main
-from klondike_edu.teaching.course.folder import course_folder
+from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.publishing import site, site_python
 
 
@@ -28,7 +28,7 @@ def read(folder):
 @pytest.mark.parametrize("out", [".", "thesis.txt"])
 def test_an_out_that_holds_other_files_is_refused(tmp_path, capsys, out):
     write(tmp_path, {"thesis.txt": "mine"})
-    assert main(["site", str(course_folder()), "--out", str(tmp_path / out)]) == 1
+    assert main(["site", str(catalog.KIT_COURSE), "--out", str(tmp_path / out)]) == 1
     assert "Give --out a new folder" in capsys.readouterr().err
     assert read(tmp_path) == {"thesis.txt": "mine"}
 
@@ -46,7 +46,7 @@ def test_a_rebuild_replaces_its_own_files_and_keeps_all_others(tmp_path):
 
 def test_without_jupyterlite_the_command_says_what_to_install(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(site, "find_spec", lambda name: None)
-    assert main(["site", str(course_folder()), "--out", str(tmp_path / "out")]) == 1
+    assert main(["site", str(catalog.KIT_COURSE), "--out", str(tmp_path / "out")]) == 1
     assert ".[site]" in capsys.readouterr().err
 
 
