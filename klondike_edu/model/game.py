@@ -13,7 +13,7 @@ from klondike_edu.model import shortcuts
 from klondike_edu.model.cards import Card
 from klondike_edu.model.clock import Clock
 from klondike_edu.model.deck import Deck
-from klondike_edu.model.layout import Layout
+from klondike_edu.model.layout import PAUSED, Layout
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.position import Position
@@ -64,23 +64,27 @@ class Game(Owner):
 
     def undo(self) -> None:
         """Take back the last move."""
-        self._require(self.can_undo, "undo")
-        self._undone.append(self._take_back())
+        if not self.can_undo:
+            raise IllegalMove(PAUSED if self.paused else "There is no move to undo.")
+        turn = self._turns.pop()
+        turn.undo()
+        self._points -= turn.points
+        self._undone.append(turn.move)
         self._changed()
 
     def redo(self) -> None:
         """Make the move that was last taken back."""
-        self._require(self.can_redo, "redo")
+        if not self.can_redo:
+            raise IllegalMove(PAUSED if self.paused else "There is no move to redo.")
         self._play(self._undone[-1])
         self._undone.pop()
         self._changed()
 
     def restart(self) -> None:
         """Go back to the start of this deal, with the clock at zero."""
-        while self._turns:
-            self._take_back()
-        self._undone.clear()
-        self.clock.reset()
+        if self._turns:
+            self._turns[0].undo()  # It remembers how every pile lay.
+        self._forget_the_past()
         self.resume()
 
     def new_game(self, deal: int | Position | None = None, rules: Rules | None = None) -> None:
@@ -222,6 +226,9 @@ class Game(Owner):
         self.deck_pile, self.discard_pile = layout.deck_pile, layout.discard_pile
         self.suit_piles, self.table_piles = layout.suit_piles, layout.table_piles
         self.helped = False  # A game that the computer helped with stays out of the best scores.
+        self._forget_the_past()
+
+    def _forget_the_past(self) -> None:
         self._turns: list[Turn] = []
         self._undone: list[Move] = []
         self._points = 0
@@ -241,18 +248,6 @@ class Game(Owner):
             raise
         self._turns.append(turn)
         self.layout.redeals_used += turn.redeals
-
-    def _take_back(self) -> Move:
-        turn = self._turns.pop()
-        turn.undo()
-        self._points -= turn.points
-        return turn.move
-
-    def _require(self, possible: bool, action: str) -> None:
-        if self.paused:
-            raise IllegalMove(f"The game is paused. Resume it before you {action}.")
-        if not possible:
-            raise IllegalMove(f"There is no move to {action}.")
 
     def _changed(self) -> None:
         if (self._turns or self._undone) and not self.paused and not self.won:

@@ -12,6 +12,8 @@ from klondike_edu.model.slips import require_places, require_runs
 from klondike_edu.model.snapshot import Owner, copy_piles
 from klondike_edu.model.variant import Place
 
+PAUSED = "The game is paused. Resume it to play on."
+
 
 class Layout(Owner):
     """A game has one, and adds the past and the time. Moves and variants work on it."""
@@ -56,23 +58,18 @@ class Layout(Owner):
 
     def legal_transfers(self) -> list[Move]:
         """Every way in which a run can go to another pile."""
-        try:
-            return [
-                Transfer(run[0], target.name)
-                for source in self.piles
-                for run in source.runs()
-                for target in self.piles
-                if Transfer.landing_refusal(tuple(run), source, target, self) is None
-            ]
-        except (AttributeError, IndexError, TypeError):
-            for pile in self.piles:
-                require_runs(pile)  # Says so if that was the cause.
-            raise
+        return [
+            Transfer(run[0], target.name)
+            for source in self.piles
+            for run in require_runs(source)
+            for target in self.piles
+            if Transfer.landing_refusal(tuple(run), source, target, self) is None
+        ]
 
     def refusal(self, move: Move | str) -> str | None:
         """Why this move can't be made now, or None if it can."""
         if self.paused:
-            return "The game is paused. Resume it to play on."
+            return PAUSED
         if self.won:
             return "The game is already won."
         try:

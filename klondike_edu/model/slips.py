@@ -9,7 +9,6 @@ from klondike_edu.model.cards import Card, Run
 from klondike_edu.model.moves import Move
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.values import BadValue, require
-from klondike_edu.wording import listed
 
 
 def require_pile_class(setting: str, pile_class: Any, *extra_methods: str) -> None:
@@ -18,7 +17,7 @@ def require_pile_class(setting: str, pile_class: Any, *extra_methods: str) -> No
     wanted = "a class that inherits from CardPile, with no () after it"
     require(is_pile, setting, wanted, pile_class)
     if missing := pile_class.__abstractmethods__ | (set(extra_methods) - set(dir(pile_class))):
-        raise BadValue(f"{pile_class.__name__} has yet to define {listed(sorted(missing))}.")
+        raise BadValue(f"{pile_class.__name__} has yet to define {' and '.join(sorted(missing))}.")
 
 
 def require_places(variant: object, places: Any, place_class: type) -> None:
