@@ -7,8 +7,7 @@ it does not trust, but shows an <img>.
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from klondike_edu.display.art import definitions, face, ink
-from klondike_edu.display.art.shapes import PAPER, use
+from klondike_edu.display.art import PAPER, definitions, face, ink, use
 from klondike_edu.display.html import Html, join, tag
 from klondike_edu.model.cards import CARDS_BY_CODE, UNSEEN, Card, Suit
 from klondike_edu.model.deck import Deck

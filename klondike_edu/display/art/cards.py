@@ -1,28 +1,13 @@
-"""Whole cards, 100 units wide and 140 high, put together from shared parts."""
+"""Whole cards, 100 units wide and 140 high, put together from the shapes in parts.svg."""
 
 import re
 from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
 
-from klondike_edu.display.art.figures import FIGURES, SUIT
-from klondike_edu.display.art.shapes import (
-    BLACK,
-    BRONZE,
-    CREAM,
-    GOLD,
-    LETTERS,
-    NAVY,
-    PAPER,
-    PIPS,
-    RED,
-    disc,
-    line,
-    ring,
-    shape,
-    use,
-)
 from klondike_edu.model.cards import CARDS_BY_CODE, Card, Color, Rank, Suit
 
-ROUND = "stroke-linecap='round' stroke-linejoin='round'"
+RED, BLACK, PAPER = "#c8202f", "#1c2030", "#fffefa"
 
 # Where the pips go. Those below the middle are drawn upside down, as on a real card.
 CORNERS = [(-18, -44), (18, -44), (-18, 44), (18, 44)]
@@ -86,118 +71,38 @@ def middle(card: Card) -> str:
     return upright + upside_down(inverted)
 
 
-def definitions(drawing: str) -> str:
-    """The <defs> that a drawing needs: the parts it uses, the parts those use, and no others."""
-    needed: dict[str, str] = {}
-    waiting = [drawing]
-    while waiting:
-        for name in re.findall(r"href='#k-([^']+)'", waiting.pop()):
-            if name not in needed:
-                needed[name] = parts()[name]
-                waiting.append(needed[name])
-    # Each part is a single element, so its id goes right after the tag's name.
-    named = (re.sub(r"^<\w+", rf"\g<0> id='k-{name}'", part) for name, part in needed.items())
-    return f"<defs>{''.join(named)}</defs>"
-
-
-@cache
-def parts() -> dict[str, str]:
-    # No gradients, patterns or clip paths: a browser drops those when a notebook hides the
-    # output that defined them, and a second board on the page would lose them too.
-    found = {
-        "paper": "<rect x='-49.5' y='-69.5' width='99' height='139' rx='7' "
-        f"fill='{PAPER}' stroke='#9a9da6'/>",
-        "frame": group(
-            "<path d='M-23-65H41q4 0 4 4V29q0 4-4 4H31q-4 0-4 4V61q0 4-4 4H-41q-4 0-4-4V-29"
-            f"q0-4 4-4h10q4 0 4-4V-61q0-4 4-4' fill='{CREAM}' stroke='{BRONZE}'/>"
-        ),
-        "belt": inked(
-            shape("M-38-2h76v4h-76z", GOLD),
-            line("M-35 0H36", BLACK, 1.1, "0 3.5"),
-            disc(0, 0, 8.5, GOLD),
-            disc(0, 0, 6.8, PAPER),
-        ),
-        "petals": group(*(use("petal", turn=turn) for turn in range(0, 180, 30))),
-        "petal": "<path d='M0-36Q26 0 0 36Q-26 0 0-36' fill='none'/>",
-        "wreath": wreath(),
-        "joker-corner": joker_corner(),
-        "reverse": reverse(),
-    }
-    for suit, outline in PIPS.items():
-        found[f"pip-{suit}"] = shape(outline, SUIT)
-        found[f"corner-{suit}"] = use(f"pip-{suit}", -38.5, -42.1, 0.57)
-        found[f"paper-{suit}"] = f"<g>{use('paper')}{use(f'corner-{suit}')}</g>"
-    for letter, strokes in LETTERS.items():
-        found[f"rank-{letter}"] = pen(line(strokes, SUIT, 2.7), -38.5, -57.3)
-    return found | {name: inked(*figure) for name, figure in FIGURES.items()}
-
-
-def group(*drawings: str) -> str:
-    return f"<g {ROUND}>{''.join(drawings)}</g>"
+def use(part: str, x: float = 0, y: float = 0, scale: float = 1) -> str:
+    """Place a part. Attributes are in single quotes, which a data URI need not escape."""
+    if scale == 1:
+        place = (f" x='{x:g}'" if x else "") + (f" y='{y:g}'" if y else "")
+    else:
+        shift = f"translate({x:g} {y:g})" if x or y else ""
+        place = f" transform='{shift}scale({scale:g})'"
+    return f"<use href='#k-{part}'{place}/>"
 
 
 def upside_down(drawing: str) -> str:
     return f"<g transform='scale(-1)'>{drawing}</g>"
 
 
-def inked(*drawings: str) -> str:
-    return f"<g stroke='{BLACK}' stroke-width='.6' {ROUND}>{''.join(drawings)}</g>"
+def definitions(drawing: str) -> str:
+    """The <defs> that a drawing needs: the parts it uses, the parts those use, and no others."""
+    needed: dict[str, str] = {}
+    waiting = [drawing]
+    while waiting:
+        for name in re.findall(r"href='#([^']+)'", waiting.pop()):
+            if name not in needed:
+                needed[name] = parts()[name]
+                waiting.append(needed[name])
+    return f"<defs>{''.join(needed.values())}</defs>"
 
 
-def pen(strokes: str, x: float, y: float) -> str:
-    return f"<g transform='translate({x:g} {y:g})' {ROUND}>{strokes}</g>"
-
-
-def rosette(color: str, width: float, scale: float) -> str:
-    """Twenty-four crossing petals, like the engraving on a banknote."""
-    petals = use("petals", scale=scale) + use("petals", scale=scale, turn=15)
-    return f"<g stroke='{color}' stroke-width='{width:g}'>{petals}</g>"
-
-
-def wreath() -> str:
-    finial = "M0-58q1 6 5 8-4 2-5 8-1-6-5-8 4-2 5-8M0 58q1-6 5-8-4-2-5-8-1 6-5 8 4 2 5 8"
-    return group(
-        rosette(BRONZE, 0.55, 1.12),
-        disc(0, 0, 29, CREAM),
-        ring(29, BRONZE, 1),
-        ring(26.5, BRONZE, 1.2, beads=48),
-        shape(finial, BRONZE),
-    )
-
-
-def joker_corner() -> str:
-    star = "M0-8 2-2.7 7.6-2.5 3.2 1 4.7 6.5 0 3.4-4.7 6.5-3.2 1-7.6-2.5-2-2.7z"
-    word = (
-        "M2 11v5a2 2 0 0 1-4 0M0 21a2.6 3.5 0 1 0 .1 0M-2 31v7m4-7-4 4 1-1 3 4"
-        "M2 41h-4v7h4m-4-3.5h3M-2 58v-7h2a2 2 0 0 1 0 4h-2 2l2 3"
-    )
-    return pen(shape(star, SUIT) + line(word, SUIT, 1.4), -38.5, -56.5)
-
-
-def reverse() -> str:
-    return group(
-        use("paper"),
-        f"<rect x='-45' y='-65' width='90' height='130' rx='4' fill='{NAVY}'/>",
-        f"<g transform='translate(-39 -59)scale(3 3.105)'>{line(lattice(), '#5f86c4', 0.17)}</g>",
-        line("M-41.5-61.5h83v123h-83z", GOLD, 0.8),
-        disc(0, 0, 31, NAVY),
-        ring(31, GOLD, 0.8),
-        ring(28, GOLD, 1.3, beads=48),
-        rosette(CREAM, 0.6, 0.7),
-        disc(0, 0, 6, NAVY),
-        shape(
-            "M0-6Q1-1 6 0 1 1 0 6-1 1-6 0-1-1 0-6M0-47q1 5 4 7-3 2-4 7-1-5-4-7 3-2 4-7"
-            "M0 47q1-5 4-7-3-2-4-7-1 5-4 7 3 2 4 7",
-            GOLD,
-        ),
-    )
-
-
-def lattice(width: int = 26, height: int = 38) -> str:
-    """The path of a billiard ball that criss-crosses the whole table before it comes home."""
-
-    def bounce(distance: int, size: int) -> int:
-        return size - abs(distance % (2 * size) - size)
-
-    path = ((bounce(step + 1, width), bounce(step, height)) for step in range(width * height + 1))
-    return "M" + " ".join(f"{x} {y}" for x, y in path if x in (0, width) or y in (0, height))
+@cache
+def parts() -> dict[str, str]:
+    """Each part's markup by its id, with no space to spare, as lessons store many pictures."""
+    sheet = Path(__file__).with_name("parts.svg").read_text(encoding="utf-8")
+    found = {}
+    for part in ElementTree.fromstring(re.sub(r' xmlns=".*?"', "", sheet)):
+        markup = ElementTree.tostring(part, encoding="unicode").replace('"', "'")
+        found[part.attrib["id"]] = re.sub(r"(?<=>)\s+| (?=/>)", "", markup)
+    return found
