@@ -1,44 +1,61 @@
 """How a download is divided among the students."""
 
+import json
+import subprocess
 import unicodedata
 
 import pytest
 
-from klondike_edu.teaching.grading import uploads
-from klondike_edu.teaching.grading.students import Divider
-from klondike_edu.teaching.grading.uploads import Unpacker
-from tests.teaching.grading.classroom import hand_in, zipped
+from tests.teaching.grading.classroom import RIGHT, Classroom, hand_in, notebook, zipped
+
+MB = 1_000_000
 
 
 def old_zip(names, encoding):
     """A zip whose names are in a code page, with nothing to say which."""
     raw = [name.encode(encoding) for name in names]
     stand_ins = ["QZ"[number] * len(name) for number, name in enumerate(raw)]
-    content = zipped(dict.fromkeys(stand_ins, "pass"))
+    content = zipped(dict.fromkeys(stand_ins, RIGHT))
     for stand_in, name in zip(stand_ins, raw, strict=True):
         content = content.replace(stand_in.encode(), name)
     return content
 
 
 @pytest.fixture
-def students(tmp_path):
-    def find(source, encoding=None):
-        if isinstance(source, bytes):
-            (tmp_path / "class.zip").write_bytes(source)
-            source = tmp_path / "class.zip"
-        (tmp_path / "scratch").mkdir(exist_ok=True)
-        unpacker = Unpacker(tmp_path / "scratch", tmp_path / "out", encoding)
-        return Divider("04_four_piles", sheets_among).divide(unpacker.uploads(source), source)
+def students(tmp_path, monkeypatch, capsys):
+    """Grades a download with no worker, which is quick. Returns the records by name and id."""
+    room = Classroom(tmp_path)
 
+    def refuse(*_, **__):
+        raise OSError("No work is run here.")
+
+    def find(source, *options):
+        if isinstance(source, bytes):
+            source = hand_in(tmp_path, {"class.zip": source}) / "class.zip"
+        room.grade(None, source, "--sheet", room.sheet, *options)
+        if not room.out.exists():
+            raise ValueError(capsys.readouterr().err)
+        paths = room.out.glob("records/[!.]*.json")
+        records = [json.loads(path.read_bytes())["grade"] for path in paths]
+        return {"{name} {id}".format(**each["student"]).strip(): each for each in records}
+
+    monkeypatch.setattr(subprocess, "Popen", refuse)
     return find
 
 
-def sheets_among(files):
-    return [name for name in files if uploads.work_suffix(name.name) and "helper" not in name.name]
+def work(names):
+    """Each file has answers of its own, unless it is a helper."""
+    texts = {name: "pass" if "helper" in name else f"{RIGHT}  # {name}" for name in names}
+    return {name: notebook(text) if ".ipynb" in name else text for name, text in texts.items()}
 
 
 def problems(found):
-    return {s.student.name: " ".join(u.problem for u in s.uploads).strip() for s in found}
+    return {name: " ".join(record["work"]["problems"]) for name, record in found.items()}
+
+
+def kept(tmp_path, record):
+    files = record["work"]["files"]
+    return {name: (tmp_path / "out" / "work" / files[name]).read_bytes() for name in files}
 
 
 LAYOUTS = {
@@ -46,7 +63,7 @@ LAYOUTS = {
     "a folder each": (["ann/work.py", "j.r/exercises/04.ipynb"], "ann|j.r"),
     "one student's folder": (["ann/work.py"], "ann"),
     "one student's course": (["ann/exercises/a.ipynb", "ann/notebooks/a.ipynb"], "ann"),
-    "a sheet in its student's folder": (["ann/04_four_piles.ipynb", "ann/helper.py"], "ann"),
+    "a sheet in its student's folder": (["ann/week5.ipynb", "ann/helper.py"], "ann"),
     "one student's drafts": (["ann/draft.py", "ann/final v2.py"], "ann"),
     "sections from Moodle": (
         ["A/x/Ann_1_assignsubmission_file_a.py", "B/Bob_2_assignsubmission_file_a.py"],
@@ -108,8 +125,8 @@ LAYOUTS = {
     "copies": (["ann.ipynb", "Ann (1).ipynb", "ann - Copy.ipynb", "ann.py"], "ann"),
     "numbered students": (["student_1.py", "student_2.py"], "student_1|student_2"),
     "saved from e-mails": (
-        ["04_four_piles.py", "04_four_piles (1).py"],
-        "04_four_piles (1)|04_four_piles",
+        ["week5.py", "week5 (1).py"],
+        "week5 (1)|week5",
     ),
     "junk": (
         ["ann.py", "__MACOSX/._ann.py", ".ipynb_checkpoints/b.ipynb", ".DS_Store", "Thumbs.db"],
@@ -124,38 +141,36 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_student_is_found_once(students, tmp_path, layout, as_zip):
     names, expected = LAYOUTS[layout]
-    files = dict.fromkeys(names, "pass")
-    found = [
-        s.student for s in students(zipped(files) if as_zip else hand_in(tmp_path / "in", files))
-    ]
-    labels = [f"{s.name} {s.id} {'late' * s.late}".strip() for s in found]
-    assert "|".join(labels).lower() == expected.lower()
+    files = work(names)
+    found = students(zipped(files) if as_zip else hand_in(tmp_path / "in", files))
+    labels = [name + " late" * record["student"]["late"] for name, record in found.items()]
+    assert sorted(map(str.lower, labels)) == sorted(expected.lower().split("|"))
 
 
-@pytest.mark.parametrize("inside", ["{}.py", "{}/04_four_piles.ipynb"])
+@pytest.mark.parametrize("inside", ["{}.py", "{}/week5.ipynb"])
 def test_sections_are_not_taken_for_students(students, inside):
     names = [f"{s}/{inside.format(name)}" for s, name in zip("AABB", "cdef", strict=True)]
     with pytest.raises(ValueError, match="A and B each hold several pieces of work"):
-        students(zipped(dict.fromkeys(names, "pass")))
+        students(zipped(work(names)))
 
 
 def test_a_zip_of_one_file_may_be_named_after_its_author_so_its_name_is_not_trusted(students):
-    [only] = students(zipped({"piles attempt.py": "pass"}))
-    assert only.is_nameless
+    [only] = students(zipped({"piles attempt.py": RIGHT})).values()
+    assert "Whose is this?" in only["asides"][0]
 
 
 @pytest.mark.parametrize(
     "prefix", ["group_1_72_901_", "LATE_anon_aB3xZ_901_", "ash_ann71_question_555_901_"]
 )
 def test_a_file_gets_back_the_students_name_for_it(students, prefix):
-    [found] = students(zipped({f"{prefix}helper.py": ""}))
-    assert (found.uploads[0].parts, found.uploads[0].number) == (("helper.py",), 901)
+    [found] = students(zipped({f"{prefix}helper.py": ""})).values()
+    assert (list(found["work"]["files"]), found["work"]["number"]) == (["helper.py"], 901)
 
 
-def test_a_zip_of_data_stays_a_file(students):
+def test_a_zip_of_data_stays_a_file(students, tmp_path):
     data = zipped({"deals.txt": "1"})
-    [ann] = students(zipped({"ann/work.py": "pass", "ann/data.zip": data}))
-    assert ann.uploads[1].file.read_bytes() == data
+    found = students(zipped({"ann/work.py": RIGHT, "ann/data.zip": data}))
+    assert kept(tmp_path, found["ann"])["ann/data.zip"] == data
 
 
 @pytest.mark.parametrize(
@@ -168,47 +183,46 @@ def test_a_zip_of_data_stays_a_file(students):
     ],
 )
 def test_names_in_an_old_zip_come_out_right_once_their_encoding_is_named(students, encoding, names):
-    found = students(old_zip([f"{name}.py" for name in names], encoding), encoding)
-    assert {each.student.name for each in found} == set(names)
+    content = old_zip([f"{name}.py" for name in names], encoding)
+    assert set(students(content, "--zip-encoding", encoding)) == set(names)
 
 
-def test_names_of_unknown_encoding_lose_no_work_and_point_to_the_option(tmp_path):
-    (tmp_path / "class.zip").write_bytes(old_zip(["Νίκος.py"], "cp737"))
-    unpacker = Unpacker(tmp_path, tmp_path / "out")
-    assert unpacker.uploads(tmp_path / "class.zip")[0].file
-    assert "--zip-encoding" in unpacker.warnings.pop()
+def test_names_of_unknown_encoding_lose_no_work_and_point_to_the_option(students, capsys):
+    [only] = students(old_zip(["Νίκος.py"], "cp737")).values()
+    assert only["work"]["files"]
+    assert "--zip-encoding" in capsys.readouterr().out
 
 
 def test_the_wrong_encoding_is_named(students):
     with pytest.raises(ValueError, match="another --zip-encoding"):
-        students(old_zip(["Νίκος.py"], "cp737"), "utf-8")
+        students(old_zip(["Νίκος.py"], "cp737"), "--zip-encoding", "utf-8")
 
 
-def test_a_students_own_zip_is_opened(students):
-    ann, bob = students(zipped({"ann.zip": zipped({"x\\a.py": "one"}), "bob.zip": "not a zip"}))
-    assert [u.file.read_text() for u in ann.uploads if u.file] == ["one"]
-    assert problems([bob]) == {"bob": "is damaged or not a zip"}
+def test_a_students_own_zip_is_opened(students, tmp_path):
+    found = students(zipped({"ann.zip": zipped({"x\\a.py": "one"}), "bob.zip": "not a zip"}))
+    assert kept(tmp_path, found["ann"]) == {"ann.zip/x/a.py": b"one"}
+    assert problems(found)["bob"] == "bob.zip is damaged or not a zip."
 
 
 @pytest.mark.parametrize("name", ["../bob.py", "/bob.py", "bob/../../x.py", "..\\bob.py"])
 def test_an_entry_that_leaves_the_folder_is_refused(students, tmp_path, name):
-    found = students(zipped({"ann.py": "one", name: "two"}))
+    found = students(zipped({"ann.py": "one", name: "smuggled"}))
     assert "leaves the folder" in problems(found)["bob"]
-    assert [path.read_text() for path in tmp_path.rglob("*.py")] == ["one"]
+    assert b"smuggled" not in [path.read_bytes() for path in tmp_path.rglob("*.py")]
 
 
 def test_a_file_over_the_size_limit_is_refused(students):
-    found = students(zipped({"ann.py": "pass", "bob.py": " " * (uploads.MAX_FILE + 1)}))
-    assert problems(found) == {"ann": "", "bob": "was refused: it is over the size limit of 30 MB"}
+    found = students(zipped({"ann.py": "pass", "bob.py": " " * (30 * MB + 1)}))
+    too_big = "bob.py was refused: it is over the size limit of 30 MB."
+    assert problems(found) == {"ann": "", "bob": too_big}
 
 
 def test_one_students_zip_cannot_use_up_the_room_of_the_others(students, monkeypatch):
-    monkeypatch.setattr(uploads, "MAX_INNER_ZIP", 2 * uploads.MB)
-    big = zipped({f"{number}.py": " " * uploads.MB for number in range(5)})
-    ann, bob = students(zipped({"ann.zip": big, "bob.py": "pass"}))
-    assert sum(bool(upload.file) for upload in ann.uploads) == 2
-    assert "holds over 2 MB" in problems([ann])["ann"]
-    assert bob.uploads[0].file
+    monkeypatch.setattr("klondike_edu.teaching.grading.uploads.MAX_INNER_ZIP", 2 * MB)
+    big = zipped({f"{number}.py": " " * MB for number in range(5)})
+    found = students(zipped({"ann.zip": big, "bob.py": "pass"}))
+    assert [len(found[name]["work"]["files"]) for name in ("ann", "bob")] == [2, 1]
+    assert "holds over 2 MB" in problems(found)["ann"]
 
 
 def test_zips_are_opened_only_so_deep(students):
@@ -239,4 +253,4 @@ def test_a_link_out_of_the_folder_is_not_followed(students, tmp_path):
         (tmp_path / "in" / "ann.py").lstat()  # Wine says that it has made one, and hasn't.
     except OSError:
         pytest.skip("This account can't make links.")
-    assert problems(students(tmp_path / "in")) == {"ann": "is a link, and was not followed"}
+    assert problems(students(tmp_path / "in")) == {"ann": "ann.py is a link, and was not followed."}
