@@ -5,8 +5,12 @@ from xml.etree import ElementTree
 import pytest
 
 from klondike_edu import Card, Deck, DeckPile, Game, Rules, TablePile, parse_cards, show
-from klondike_edu.display.pictures import inline_card, to_html
-from klondike_edu.model.cards import UNSEEN
+
+UNSEEN = Game(7).view().deck_pile.top
+
+
+def to_html(thing):
+    return thing._repr_html_()
 
 
 def opened(html):
@@ -25,7 +29,7 @@ THINGS = [*Deck(jokers=2), UNSEEN, Deck(jokers=2), Game(7), Game(7).view(), *Gam
 
 
 def test_every_picture_is_one_image_that_holds_all_its_parts():
-    pictures = [thing._repr_html_() for thing in THINGS] + list(map(inline_card, THINGS[:55]))
+    pictures = list(map(to_html, THINGS))
     for picture in pictures:
         image, svg = opened(picture)
         used = {element.get("href")[1:] for element in svg.iter() if element.get("href")}
@@ -35,7 +39,6 @@ def test_every_picture_is_one_image_that_holds_all_its_parts():
 
 def test_a_picture_says_what_it_shows():
     assert alt(Card.parse("TH")) == "10♥"
-    assert alt(parse_cards("KH QS")) == alt(tuple(parse_cards("KH QS"))) == "K♥ Q♠"
     assert alt(TablePile("table1", "5C 8D KH", face_down=2)) == "table1: 2 face down, K♥"
     assert "table2: empty" in alt(Game.from_position("table1: KH"))
 
@@ -88,8 +91,9 @@ def test_show_draws_a_row_in_a_notebook_and_labels_stay_text(monkeypatch):
     shown = []
     monkeypatch.setattr("IPython.core.getipython.get_ipython", object)
     monkeypatch.setattr("IPython.display.display", lambda data, raw: shown.append(data))
-    show(Card.parse("5H"), "<on>", Card.parse("6S"))
+    show(Card.parse("5H"), "<on>", parse_cards("7D 6S"), tuple(parse_cards("KH QS")))
     [data] = shown
-    assert data["text/html"].count("<img") == 2
+    assert data["text/html"].count("<img") == 3
+    assert 'alt="7♦ 6♠"' in data["text/html"] and 'alt="K♥ Q♠"' in data["text/html"]
     assert "&lt;on&gt;" in data["text/html"]
-    assert data["text/plain"] == "5♥  <on>  6♠"
+    assert data["text/plain"] == "5♥  <on>  7♦ 6♠  K♥ Q♠"

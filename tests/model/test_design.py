@@ -26,9 +26,8 @@ from klondike_edu import (
     Variant,
     variants,
 )
-from klondike_edu.model.cards import UNSEEN
-from klondike_edu.model.snapshot import Snapshot
 
+UNSEEN = Game(1).view().deck_pile.top
 EVERY_KIND = [*map(Card.parse, ["KH", "QS", "AH", "XR", "XB"]), UNSEEN]
 
 
@@ -225,13 +224,13 @@ def test_undo_and_views_cover_attributes_in_slots():
     assert game.deck_pile.draws == 0
 
 
-def test_a_snapshot_puts_back_the_whole_layout_as_often_as_it_is_asked():
+def test_restart_puts_back_the_whole_layout_as_often_as_it_is_asked():
     game = Game.from_position("deck: 4C 9H", Rules(deck_pile=Remembering))
-    start, memory = Snapshot(game.layout), game.deck_pile.memory()
+    memory = game.deck_pile.memory()
     for _ in range(2):
         for move in ("draw", "draw", "redeal", "draw"):
             game.move(move)
-        start.restore()
+        game.restart()
         assert (game.position(), game.redeals_used) == ("deck: 4C 9H", 0)
         assert game.deck_pile.memory() == memory
 

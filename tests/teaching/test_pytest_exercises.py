@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from klondike_edu import progress
-from klondike_edu.teaching.checking import catalog
 
 CHECKOUT = Path(__file__).parents[2]
 NAME = "04_four_piles.ipynb"
-TOTAL = sum(len(catalog.names_in(file)) for file in catalog.KIT_CHECKS.glob("*_checks.py"))
+TOTAL = sum(
+    file.read_bytes().count(b"\n@exercise(") for file in CHECKOUT.glob("exercises/checks/*.py")
+)
 
 
 def run_pytest(folder, *arguments):

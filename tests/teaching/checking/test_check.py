@@ -1,7 +1,5 @@
 """`check` as a student meets it: a cell is run, and then checked."""
 
-import itertools
-import linecache
 import random
 import textwrap
 from html.parser import HTMLParser
@@ -12,8 +10,7 @@ from IPython.utils.capture import capture_output
 
 import klondike_edu
 from klondike_edu import check
-from klondike_edu.teaching.checking.exercise import Exercise
-from klondike_edu.teaching.checking.judge import judge
+from tests.teaching.checking.cells import run, tried
 
 RIGHT = """
 class SameColorPile(TablePile):
@@ -23,15 +20,6 @@ class SameColorPile(TablePile):
             return "No."
         return None
 """
-CELL_NUMBERS = itertools.count()
-
-
-def run(source):
-    source, file = textwrap.dedent(source).lstrip("\n"), f"<cell {next(CELL_NUMBERS)}>"
-    linecache.cache[file] = (0, None, source.splitlines(True), file)
-    names = {**vars(klondike_edu), "check": check, "__name__": "__main__"}
-    exec(compile(source, file, "exec"), names)
-    return names
 
 
 def checked(source):
@@ -42,8 +30,8 @@ def with_refusal(body):
     return f"class SameColorPile(TablePile):\n    def refusal(self, cards):\n        {body}"
 
 
-def judged(source, trial, name="Hand", seconds=30, **options):
-    return judge(Exercise(name, trial, **options), run(source)[name], seconds)
+def judged(source, trial, name="Hand", **options):
+    return tried(run(source)[name], trial, **options)
 
 
 def two_hands(trial):
@@ -246,7 +234,7 @@ def test_a_value_that_is_worked_out_and_dropped_is_named():
 
 def test_a_shared_list_is_left_as_it_was_found():
     hand = run(HAND.replace("def __init__(self):\n        self.cards = []", "cards = []"))["Hand"]
-    judge(Exercise("Hand", two_hands), hand)
+    assert not tried(hand, two_hands)
     assert hand.cards == []
 
 

@@ -7,8 +7,8 @@ import nbformat
 import pytest
 
 from klondike_edu import check, my_task
+from klondike_edu.cli import main
 from klondike_edu.teaching.authoring import personal
-from klondike_edu.teaching.publishing.make_sheet import make_sheet
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "exercises.md").read_text(encoding="utf-8")
 CHECKS, ID_CELL = re.findall(r"```python\n(.*?)```", GUIDE.split("### Writing one")[1], re.S)[:2]
@@ -52,8 +52,8 @@ def test_a_new_seed_changes_the_tasks_but_not_the_solution():
     Path("solutions").mkdir()
     cells = list(map(nbformat.v4.new_code_cell, [ID_CELL, before[0], "check(count_mine)"]))
     nbformat.write(nbformat.v4.new_notebook(cells=cells), "solutions/week5.ipynb")
-    sheet = make_sheet(Path("solutions/week5.ipynb"))
-    assert 'STUDENT_ID = ""' in nbformat.read(sheet, 4).cells[0].source
+    assert main(["sheet", "solutions/week5.ipynb"]) == 0
+    assert 'STUDENT_ID = ""' in nbformat.read("week5.ipynb", 4).cells[0].source
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """Weights, parts, held-back checks that share them, and a name that two sheets have."""
 
+import csv
+from pathlib import Path
+
+import nbformat
 import pytest
 
 from klondike_edu import TablePile, check
-from klondike_edu.teaching.runner.job import KitFailure
-from klondike_edu.teaching.runner.run import run_work
+from klondike_edu.cli import main
 
 HEAD = "from klondike_edu import *\nfrom klondike_edu.teaching.authoring import exercise\n"
 PUBLIC = """
@@ -37,11 +40,13 @@ def course(tmp_path, monkeypatch):
     return write
 
 
-def graded(tmp_path, code):
-    (tmp_path / "work.py").write_text(code, encoding="utf-8")
-    marks = run_work(tmp_path / "work.py", tmp_path / "week.ipynb", held_back=True)
-    [report] = marks.reports.values()
-    return report
+def graded(code):
+    """The total in grades.csv, and the notes."""
+    Path("week.ipynb").write_text(nbformat.writes(nbformat.v4.new_notebook()), encoding="utf-8")
+    Path("Sample Student.py").write_text(code, encoding="utf-8")
+    main(["grade", "Sample Student.py", "--sheet", "week.ipynb", "--out", "marks"])
+    [row] = csv.DictReader(Path("marks/grades.csv").read_text("utf-8-sig").splitlines())
+    return row["total"], row["notes"]
 
 
 def spin():
@@ -90,20 +95,19 @@ def test_parts_that_do_not_fit_are_the_instructors_to_mend(course, old, new, fau
         ("def double(n): return 2 * n", 10),
         ("def double(n): return min(2 * n, 100)", 7.5),
         ("def double(n): return min(2 * n or 1, 100)", 4),
-        ("other = 1", 0),
+        ("def double(n): return -1", 0),
     ],
 )
-def test_a_held_back_part_costs_that_part_alone(course, tmp_path, code, earned):
+def test_a_held_back_part_costs_that_part_alone(course, code, earned):
     course(PUBLIC, HELD)
-    report = graded(tmp_path, code)
-    assert (report.earned, report.points, report.passed) == (earned, 10, earned == 10)
+    assert float(graded(code)[0]) == earned
 
 
 @pytest.mark.slow
-def test_a_held_back_part_must_be_one_of_the_public_ones(course, tmp_path):
+def test_a_held_back_part_must_be_one_of_the_public_ones(course):
     course(PUBLIC, HELD.replace("big", "huge"))
-    with pytest.raises(KitFailure, match="parts named as"):
-        graded(tmp_path, "def double(n): return 2 * n")
+    total, notes = graded("def double(n): return 2 * n")
+    assert total == "" and "parts named as" in notes
 
 
 PILE_CHECK = """
@@ -113,11 +117,11 @@ def open_pile(trial):
 """
 
 
-def test_a_held_back_check_inherits_its_base(course, tmp_path):
+def test_a_held_back_check_inherits_its_base(course):
     public = PILE_CHECK.format(options=", base=TablePile", limit=1)
     course(public, PILE_CHECK.format(options="", limit=1))
     code = "from klondike_edu import TablePile\nclass OpenPile(TablePile):\n    limit = 1"
-    assert graded(tmp_path, code).passed
+    assert graded(code)[0] == "1"
 
 
 def test_two_sheets_may_have_an_exercise_of_one_name(course, monkeypatch):

@@ -1,33 +1,44 @@
-"""Declaring a question that a person marks. tests/teaching/grading has the marking."""
+"""A slip in declaring a question that a person marks. tests/teaching/grading has the marking."""
 
 import pytest
 
-from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.checking.question import Question
+from klondike_edu import check
+
+CHECKS = """from klondike_edu.teaching.authoring import exercise, question
+question({})
+@exercise("one")
+def one(trial): trial.expect("one()", 1)
+"""
 
 
-def declared(tmp_path, arguments):
-    file = tmp_path / "week_checks.py"
-    code = f"from klondike_edu.teaching.authoring import question\nquestion({arguments})"
-    file.write_text(code, encoding="utf-8")
-    assert catalog.load(file) == {}
-    return catalog.questions(file)
+@pytest.fixture
+def checked_beside(tmp_path, monkeypatch):
+    def one():
+        return 1
+
+    def checked(arguments):
+        (tmp_path / "week_checks.py").write_text(CHECKS.format(arguments), encoding="utf-8")
+        return check(one)
+
+    monkeypatch.chdir(tmp_path)
+    return checked
 
 
-def test_a_question_is_no_exercise(tmp_path):
-    found = declared(tmp_path, "'Design', points=4, rubric=['4: clear']")
-    assert found == [Question("Design", 4, ["4: clear"])]
+def test_a_question_takes_no_part_in_an_exercises_check(checked_beside):
+    report = checked_beside("'Design', points=4, rubric=['4: clear']")
+    assert (report.passed, report.points) == (True, 1)
 
 
 @pytest.mark.parametrize(
     ("arguments", "told"),
-    [("''", "short name"), ("'Why', points='4'", "above 0"), ("'Why', rubric='Clear'", "a list")],
+    [
+        ("''", "short name"),
+        ("'Why', points='4'", "above 0"),
+        ("'Why', rubric='Clear'", "a list"),
+        ("'Why'); question('why'", "called why already"),
+    ],
 )
-def test_a_slip_in_a_question_is_named(tmp_path, arguments, told):
-    with pytest.raises(ValueError, match=f"line 2.*{told}"):
-        declared(tmp_path, arguments)
-
-
-def test_two_questions_cannot_differ_in_letter_case_alone(tmp_path):
-    with pytest.raises(ValueError, match="called why already"):
-        declared(tmp_path, "'Why'); question('why'")
+def test_a_slip_in_a_question_is_named(checked_beside, arguments, told):
+    report = checked_beside(arguments)
+    assert report.mistake == "broken checks"
+    assert "week_checks.py, line 2" in report.message and told in report.message

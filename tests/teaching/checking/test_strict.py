@@ -1,16 +1,12 @@
 """What every strict exercise asks for, the shortest failing sequence, and the hint that fits."""
 
-import itertools
-import linecache
-
 import pytest
 
 import klondike_edu
 from klondike_edu import GreedyPlayer
-from klondike_edu.teaching.authoring import Call, check_calls, exercise
-from klondike_edu.teaching.checking.judge import judge
+from klondike_edu.teaching.authoring import Call, check_calls
+from tests.teaching.checking.cells import run, tried
 
-NUMBERS = itertools.count()
 COUNTER = """
 class Counter:
     def __init__(self):
@@ -24,17 +20,8 @@ class Counter:
 """
 
 
-def run(source):
-    file = f"<strict {next(NUMBERS)}>"
-    linecache.cache[file] = (0, None, source.splitlines(True), file)
-    names = {"klondike_edu": klondike_edu, "__name__": "__main__"}
-    exec(compile(source, file, "exec"), names)
-    return names
-
-
 def judged(source, check, name="answer", **options):
-    exercise(name, **options)(check)
-    return judge(globals()["__exercises__"].pop(), run(source)[name], 30)
+    return tried(run(source)[name], check, **options)
 
 
 def counter(trial):
