@@ -5,14 +5,14 @@ import runpy
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import nbformat
 import pytest
 
 import klondike_edu
-from klondike_edu.teaching.course.update import update_folder
-from klondike_edu.teaching.publishing.student_files import student_files
+from klondike_edu.cli import main
 
 ROOT = Path(__file__).parents[2]
 EXAM = ROOT / "instructors" / "exam.ipynb"
@@ -58,17 +58,19 @@ def test_mypy_says_what_the_exam_says_that_a_type_checker_does(tmp_path):
     assert 'Item "None" of "str | None" has no attribute "upper"' in said
 
 
-def test_students_get_the_reference_and_never_the_exam(tmp_path):
-    update_folder(tmp_path)
+def test_students_get_the_reference_and_never_the_exam(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["start", ".", "--no-launch"]) == 0
     assert not list(tmp_path.rglob("exam*"))
-    shutil.copytree(EXAM.parent, tmp_path / "instructors")
-    files = student_files(tmp_path).files  # What a handout and a site hold.
-    assert "notebooks/reference.ipynb" in files
-    assert not [name for name in files if "exam" in name]
+    shutil.copytree(EXAM.parent, "instructors")
+    assert main(["handout", "--out", "all.zip"]) == 0
+    with zipfile.ZipFile("all.zip") as handout:
+        packed = "\n".join(handout.namelist())
+    assert "notebooks/reference.ipynb" in packed and "exam" not in packed
 
-    shutil.copy(EXAM, tmp_path / "notebooks")
-    with pytest.raises(ValueError, match="holds a solution"):
-        student_files(tmp_path)
+    shutil.copy(EXAM, "notebooks")
+    assert main(["handout", "--out", "more.zip"]) == 1
+    assert "holds a solution" in capsys.readouterr().err
 
 
 def test_the_reference_is_current_and_has_every_public_name():

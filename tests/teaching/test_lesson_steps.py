@@ -8,16 +8,14 @@ import ast
 import contextlib
 import re
 import sys
+import zipfile
 from pathlib import Path
 from types import ModuleType
 
 import nbformat
 import pytest
 
-from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.course.folder import sheets_of
-from klondike_edu.teaching.course.update import update_folder
-from klondike_edu.teaching.publishing.student_files import student_files
+from klondike_edu.cli import main
 from tests.teaching.module_cells import run_magic
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -29,6 +27,11 @@ DEFINITIONS = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef)
 
 def cells_of(lesson):
     return nbformat.read(lesson, as_version=4).cells
+
+
+def names_in(*checks):
+    texts = (file.read_text(encoding="utf-8") for file in checks if file.exists())
+    return [name for text in texts for name in re.findall(r'^@exercise\(\s*"(\w+)"', text, re.M)]
 
 
 def steps_of(lesson):
@@ -82,12 +85,13 @@ def test_a_step_fails_as_given_and_passes_with_its_answer(lesson, name, monkeypa
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_has_the_steps_that_its_checks_name(lesson):
     checks = NOTEBOOKS / "steps" / f"{lesson.stem}_checks.py"
-    assert list(steps_of(lesson)) == (catalog.names_in(checks) if checks.exists() else [])
+    assert list(steps_of(lesson)) == names_in(checks)
 
 
 def test_no_step_shares_its_name_with_another_or_with_an_exercise():
-    files = catalog.files_by_name(NOTEBOOKS)
-    assert [name for lesson in LESSONS for name in steps_of(lesson) if len(files[name]) > 1] == []
+    names = names_in(*NOTEBOOKS.glob("steps/*.py"), *NOTEBOOKS.parent.glob("exercises/checks/*.py"))
+    assert "MiniKlondike" in names
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.parametrize("lesson", list(filter(steps_of, LESSONS)), ids=lambda path: path.stem)
@@ -96,13 +100,10 @@ def test_a_lesson_with_steps_opens_with_two_questions(lesson):
     assert sum(source.startswith("# Do you remember?") for source in code[:4]) == 2
 
 
-def test_students_get_the_glossary_and_the_steps_but_no_step_is_on_a_sheet(tmp_path):
-    update_folder(tmp_path)
-    checks = sorted(NOTEBOOKS.glob("steps/*.py"))
-    wanted = {"notebooks/glossary.ipynb", *(f"notebooks/steps/{file.name}" for file in checks)}
-    assert wanted <= set(student_files(tmp_path).files)
-
-    sheets = sheets_of(tmp_path / "exercises")
-    marked = {name for sheet in sheets for name in catalog.exercise_names(sheet)}
-    assert "MiniKlondike" in marked
-    assert not marked & {name for file in checks for name in catalog.names_in(file)}
+def test_students_get_the_glossary_and_the_steps(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["start", ".", "--no-launch"]) == main(["handout", "--out", "all.zip"]) == 0
+    with zipfile.ZipFile("all.zip") as handout:
+        packed = "\n".join(handout.namelist())
+    for file in [NOTEBOOKS / "glossary.ipynb", *NOTEBOOKS.glob("steps/*.py")]:
+        assert file.relative_to(NOTEBOOKS.parent).as_posix() in packed

@@ -1,29 +1,23 @@
 """Sheet 04b. The answers here are written from a task's words alone, as a student's are."""
 
+import csv
 import inspect
 import os
 import random
 import re
 import shutil
+import zipfile
 from functools import cache
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from klondike_edu import Game, Rules, TablePile, check, my_task
 from klondike_edu.cli import main
-from klondike_edu.storage import notebooks
-from klondike_edu.teaching.authoring import Trial
-from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.checking.judge import judge
-from klondike_edu.teaching.checking.personal import seed_in
-from klondike_edu.teaching.course.archives import Handout
-from klondike_edu.teaching.runner.cells import Cell, read_cells
-from klondike_edu.teaching.runner.run import run_work
 
 SHEET = Path(__file__).parents[3] / "exercises" / "04b_your_rule.ipynb"
 SOLUTION = SHEET.parent / "solutions" / SHEET.name
-EXERCISE = catalog.load(catalog.checks_file(SHEET))["MyPile"]
 ANSWER = """
 from klondike_edu import TablePile
 
@@ -38,6 +32,10 @@ class MyPile(TablePile):
         short = [run for run in super().runs() if len(run) <= {}]
         return [run for run in short if len(run) == 1 or "{}" not in [c.suit for c in run]]
 """
+
+
+def task_of(student_id):
+    return my_task("MyPile", student_id)
 
 
 def answer_to(task):
@@ -56,13 +54,13 @@ def answer_to(task):
 
 def pile_for(student_id, handed_in_by=None):
     names = {"__name__": "__main__", "STUDENT_ID": handed_in_by or student_id}
-    exec(compile(answer_to(EXERCISE.check.task(student_id)), "<answer>", "exec"), names)
+    exec(compile(answer_to(task_of(student_id)), "<answer>", "exec"), names)
     return names["MyPile"]
 
 
 @cache
 def an_id_for_each_wording(part):
-    tasks = [EXERCISE.check.task(f"s{number}") for number in range(500)]
+    tasks = [task_of(f"s{number}") for number in range(500)]
     return list({task.words[2 * part]: task.student_id for task in tasks}.values())
 
 
@@ -81,8 +79,7 @@ def asked_by_the_check(student_id, monkeypatch):
             asked[2].append(((self.cards, self.face_down), tuple(super().runs())))
             return super().runs()
 
-    EXERCISE.check(trial := Trial("MyPile", MyPile, 30))
-    assert [part.trouble for part in trial.parts] == [None] * 3
+    assert check(MyPile).passed
     return asked
 
 
@@ -96,10 +93,10 @@ def test_the_check_tells_every_two_rules_apart(part, count, monkeypatch):
 
 
 def test_a_classmates_answer_earns_only_the_parts_that_the_two_rules_share():
-    own = EXERCISE.check.task("s0").words
+    own = task_of("s0").words
     for other in (f"s{number}" for number in range(1, 9)):
-        theirs = EXERCISE.check.task(other).words
-        report = judge(EXERCISE, pile_for(other, handed_in_by="s0"), 30)
+        theirs = task_of(other).words
+        report = check(pile_for(other, handed_in_by="s0"))
         assert [part.passed for part in report.parts] == [own[n] == theirs[n] for n in (0, 2, 4)]
         assert (report.passed, report.student_id) == (False, "s0")
 
@@ -107,7 +104,7 @@ def test_a_classmates_answer_earns_only_the_parts_that_the_two_rules_share():
 def test_the_pictures_follow_the_words():
     for student_id in {one for part in range(3) for one in an_id_for_each_wording(part)}:
         pile = pile_for(student_id)
-        _, empty, _, on_card, _, lifted = EXERCISE.check.task(student_id).words
+        _, empty, _, on_card, _, lifted = task_of(student_id).words
         for held, pictures in [([], empty), ([on_card.pop("The top card")], on_card)]:
             for label, cards in pictures.items():
                 for card in TablePile("shown", cards):
@@ -132,19 +129,25 @@ def test_a_game_can_be_played_by_a_rule(student_id):
     assert any("table" in str(move) for move in game.history)
 
 
-@pytest.mark.slow
-def test_the_public_solution_earns_nothing_even_with_its_own_id():
-    assert run_work(SOLUTION, SOLUTION).reports["MyPile"].earned == 10
-    report = run_work(read_cells(SOLUTION), SHEET).reports["MyPile"]
-    assert (report.earned, report.points, report.mistake) == (0, 10, "example id")
+def graded(work):
+    main(["grade", str(work), "--sheet", "04b", "--out", "marks", "--student", "Sample Student"])
+    [row] = csv.DictReader(Path("marks/grades.csv").read_text("utf-8-sig").splitlines())
+    return row["MyPile"], Path("marks/feedback", Path(row["feedback"]).name).read_text("utf-8")
 
 
 @pytest.mark.slow
-def test_an_answer_made_from_the_words_of_the_task_fails_when_it_is_saved_and_run():
+def test_the_public_solution_earns_nothing_even_with_its_own_id(course):
+    mark, feedback = graded(shutil.copy(SOLUTION, "."))
+    assert mark == "0" and "earns no marks" in feedback
+
+
+@pytest.mark.slow
+def test_an_answer_made_from_the_words_of_the_task_fails_when_it_is_saved_and_run(course):
+    start = 'from klondike_edu import my_task\nSTUDENT_ID = "s1"\nMyPile = None\n'
     general = f"import re\nANSWER = {ANSWER!r}\n{inspect.getsource(answer_to)}"
-    start = 'from klondike_edu import my_task\nSTUDENT_ID = "s1"\n'
-    cells = [Cell("cell 1", f'{start}{general}exec(answer_to(my_task("MyPile", STUDENT_ID)))')]
-    assert run_work(cells, SHEET).reports["MyPile"].earned == 0
+    code = f'{start}{general}exec(answer_to(my_task("MyPile", STUDENT_ID)))'
+    Path("work.py").write_text(code, encoding="utf-8")
+    assert graded("work.py")[0] == "0"
 
 
 @pytest.fixture
@@ -159,8 +162,9 @@ def hand_out(seed, out="week.zip"):
 
 
 def handed_out_code():
-    packed = Handout.read(Path("week.zip")).files[f"exercises/{SHEET.name}"]
-    cells = notebooks.parse(packed, SHEET.name)["cells"]
+    with zipfile.ZipFile("week.zip") as handout:
+        [name] = [name for name in handout.namelist() if SHEET.name in name]
+        cells = nbformat.reads(handout.read(name).decode(), 4).cells
     return next(cell["source"] for cell in cells if "my_task(" in cell["source"])
 
 
@@ -168,15 +172,15 @@ def test_the_seed_travels_in_the_sheet_and_needs_no_other_file(course, tmp_path_
     seed = 'Spring "27" ♥'
     assert hand_out(seed) == 0
     code = handed_out_code()
-    assert seed_in(code) == seed
     os.chdir(tmp_path_factory.mktemp("elsewhere"))
     names = {"__name__": "__main__", "STUDENT_ID": "AB 1", "my_task": my_task}
     exec(code, names)
+    assert names["TASK_SEED"] == seed
     task = eval(code.splitlines()[-1], names)
     assert str(task) == str(my_task("MyPile", "ab1", seed=seed))
     assert answer_to(task) != answer_to(my_task("MyPile", "ab1"))
     exec(compile(answer_to(task), "<answer>", "exec"), names)
-    report = judge(EXERCISE, names["MyPile"], 30)
+    report = check(names["MyPile"])
     assert (report.passed, report.seed, report.task) == (True, seed, str(task))
 
 
@@ -184,7 +188,7 @@ def test_a_seed_that_was_handed_out_is_not_replaced(course, capsys):
     assert (hand_out("2027"), hand_out("2027", "again.zip")) == (0, 0)
     assert hand_out("2028", "next.zip") != 0
     assert "has a seed already" in capsys.readouterr().err
-    assert seed_in(handed_out_code()) == "2027"
+    assert 'TASK_SEED = "2027"' in handed_out_code()
 
 
 def test_a_sheet_that_was_worked_in_gets_no_seed(course):
