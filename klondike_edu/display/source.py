@@ -50,7 +50,7 @@ def source(thing: object) -> Source:
         )
     name = name.split("<locals>.")[-1]
     if not code:
-        raise ValueError(f"{name} has no source to show: Python itself made it, or it wasn't kept.")
+        raise ValueError(f"{name} has no source. If it is yours, run the cell that defines it.")
     caption = f"`{name}`"
     if file and origin(file) not in ("student", "library"):
         caption += f", from `{Path(file).relative_to(KIT.parent).as_posix()}`"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -52,10 +51,6 @@ class Answer(pytest.Item):
             text = report.text.removeprefix(report.headline).strip()
             doubt = self.parent.marks.unsure.get(self.name, "")
             pytest.fail(text if doubt in text else f"{text}\n{doubt}", pytrace=False)
-
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        is_report = isinstance(excinfo.value, pytest.fail.Exception)
-        return str(excinfo.value) if is_report else super().repr_failure(excinfo)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.stem}: {self.name}"

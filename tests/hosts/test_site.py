@@ -7,6 +7,7 @@ import os
 import shutil
 import tarfile
 import zipfile
+from base64 import b64encode
 from pathlib import Path
 
 import nbformat
@@ -15,10 +16,9 @@ from jupyterlite_pyodide_kernel import constants
 
 from klondike_edu.cli import main
 from klondike_edu.teaching.course.browser import NO_PIP, NO_PLOTS
-from klondike_edu.teaching.course.update import update_folder
 from tests.browser.seat import Seat, expect
 from tests.hosts.lite import PATIENCE, Host, Visitor, text_of
-from tests.teaching.course.small_kit import edit
+from tests.teaching.course.small_kit import edit, start
 
 expect.set_options(timeout=PATIENCE)
 PYODIDE = os.environ["KLONDIKE_EDU_PYODIDE"]
@@ -59,7 +59,7 @@ def build(top):
 @pytest.fixture(scope="module")
 def top(tmp_path_factory):
     top = tmp_path_factory.mktemp("Ελένη's site")
-    update_folder(top / "course", solutions=True)
+    start(top / "course", "--solutions")
     shutil.rmtree(top / "course" / "exercises" / "checks")  # An older folder has none.
     set_sheet(top / "course", "week1")
     build(top)
@@ -183,7 +183,7 @@ def marks(top, folder, name):
 @pytest.mark.parametrize(
     ("code", "said"),
     [
-        ("n = 0\nwhile n < 10:\n    pass", "line 2: while n < 10:"),
+        ("n = 0\nwhile n < 10:\n    print('card', n)", "line 3: print('card', n)"),
         ("n = 0\nwhile n >= 0:\n    n += 1; print('card' * 250)", "more than the page can hold"),
         (
             "class A:\n    x = property(None, lambda a, x: setattr(a, 'x', x))\nA().x = 1",
@@ -197,11 +197,16 @@ def test_a_runaway_cell_is_stopped_and_an_honest_one_is_not(student, code, said)
     student.run_cell(len(student.sources()) - 1, "")
 
 
-def test_the_stop_button_stops_a_cell(student):
+def test_a_cell_that_runs_on_gets_a_note_and_the_stop_button_stops_it(student):
     student.page.evaluate(
-        "setTimeout(() => jupyterapp.commands.execute('kernelmenu:interrupt'), 3e3)"
+        """void new MutationObserver((_, observer) => {
+            if (!document.getElementById("klondike-note").innerText.includes("stop button")) return;
+            observer.disconnect();
+            jupyterapp.commands.execute("kernelmenu:interrupt");
+        }).observe(document.getElementById("klondike-note"), { childList: true })"""
     )
-    assert "You pressed the stop button" in student.run("n = 0\nwhile n >= 0: n += 1")
+    said = student.run("n = 0\nwhile n >= 0: n += 1")
+    assert "line 2: while n >= 0" in said and "You pressed the stop button" in said
     assert student.run("n > 0") == "True"
     student.run_cell(len(student.sources()) - 2, "")
 
@@ -284,6 +289,22 @@ def test_update_in_a_cell_brings_a_correction_into_the_open_notebook(top, studen
     student.wait_until_idle()
     text = "".join(student.sources())
     assert "# How you play" in text and "update()" in text
+
+
+def test_a_handout_can_be_given_to_update(top, student):
+    set_sheet(top / "course", "week3")
+    packed = top / "week3.zip"
+    assert main(["handout", str(top / "course"), "--sheet", "week3", "--out", str(packed)]) == 0
+    for path in (top / "course" / "exercises").rglob("week3*"):
+        path.unlink()
+    upload = {
+        "type": "file",
+        "format": "base64",
+        "content": b64encode(packed.read_bytes()).decode(),
+    }
+    student.page.evaluate("f => jupyterapp.serviceManager.contents.save('week3.zip', f)", upload)
+    assert "New: exercises/week3.ipynb and" in student.run("update('week3.zip')")
+    assert "○ week3" in student.run("from klondike_edu import progress\nprogress('week3')")
 
 
 def expect_the_work(student):

@@ -69,7 +69,7 @@ def test_a_damaged_sheet_fails_with_the_reason(folder):
 def test_progress_shows_what_is_done_and_what_is_next(folder, place, monkeypatch):
     monkeypatch.chdir(folder / place)
     shown = progress()
-    assert (shown.done, shown.total) == (1, 5)
+    assert repr(shown).startswith("1 of 5 exercises done.")
     assert "✓ SameColorPile  ○ OtherSuitPile  ○ CappedPile" in repr(shown)
     assert f"Next: OtherSuitPile, in {NAME}" in repr(shown)
     assert "saved files" in shown._repr_html_()
@@ -88,7 +88,7 @@ def test_a_planted_bug_counts_as_failed_only_once_the_student_has_a_go(folder, m
 
 def test_progress_finds_a_sheet_by_number_or_name_and_lists_them_otherwise(folder, monkeypatch):
     monkeypatch.chdir(folder)
-    assert progress(4).total == progress(NAME).total == 5
+    assert "1 of 5" in repr(progress(4)) and "1 of 5" in repr(progress(NAME))
     assert "The sheets are: 04_four_piles." in repr(progress("piles"))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from klondike_edu.storage.files import fingerprint
-from klondike_edu.teaching.course.editions import LONG_AGO, now, released
+from klondike_edu.teaching.course.editions import LONG_AGO, released
 from klondike_edu.teaching.course.folder import Files
 
 MANIFEST = "klondike-edu.json"
@@ -116,11 +116,6 @@ class Handout:
     issued: str = LONG_AGO
     kit: str = "0"  # The version of the kit that made it.
     as_in_kit: tuple[str, ...] = ()  # The files that the instructor has not changed.
-
-    @classmethod
-    def of(cls, files: Files, kit: Files) -> "Handout":
-        as_in_kit = tuple(name for name in files if files[name] == kit.get(name))
-        return cls(files, now(), kit_version(), as_in_kit)
 
     @classmethod
     def read(cls, path: Path) -> "Handout":

@@ -9,7 +9,6 @@ from klondike_edu.storage import notebooks
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.slips import NOT_STARTED
 from klondike_edu.teaching.course import editions
-from klondike_edu.teaching.course.merge import gists
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.teaching.runner.cells import Cell, defined_names, only_code
 
@@ -20,11 +19,9 @@ IN_MARKDOWN = (
 )
 
 
-def is_untouched(sheet: Path) -> bool:
+def is_untouched(path: Path, folder: str = "exercises") -> bool:
     with contextlib.suppress(ValueError):
-        notebook = notebooks.read(sheet)
-        if blank := editions.blank_of(notebook, f"exercises/{sheet.name}"):
-            return gists(notebook["cells"]) == gists(blank["cells"])
+        return editions.is_as_given(notebooks.read(path), f"{folder}/{path.name}")
     return False
 
 
@@ -35,7 +32,7 @@ def blank_cells(sheet: Path) -> list[Cell]:
         blank = editions.blank_of(notebooks.read(catalog.sheet_folder(sheet) / sheet.name), name)
     except ValueError:
         blank = editions.kit_blank(name)
-    cells = enumerate(blank["cells"] if blank else [], start=1)
+    cells = enumerate(blank["cells"], start=1)
     return [Cell(f"cell {number}", cell["source"], cell["cell_type"]) for number, cell in cells]
 
 

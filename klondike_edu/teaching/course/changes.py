@@ -1,12 +1,11 @@
 """The files that an update is to write. Each is written whole, after a copy of the old one."""
 
 import time
-from itertools import chain
 from pathlib import Path
 
 from klondike_edu.storage import notebooks
 from klondike_edu.storage.notebooks import Notebook
-from klondike_edu.teaching.course.folder import BACKUPS, Files, beside, write
+from klondike_edu.teaching.course.folder import BACKUPS, Files, names_for, write
 from klondike_edu.teaching.course.merge import is_note
 from klondike_edu.wording import listed
 
@@ -19,9 +18,7 @@ class Changes:
         self._before: Files = {}
         self._two_versions: list[str] = []
         top = folder / BACKUPS / time.strftime("%Y-%m-%d %H-%M-%S")
-        self._backups = next(
-            path for path in chain([top], beside(top, "again")) if not path.exists()
-        )
+        self._backups = next(path for path in names_for(top, "again") if not path.exists())
 
     def read(self, name: str) -> bytes | None:
         if (self.folder / name).exists():
@@ -39,11 +36,12 @@ class Changes:
             self._two_versions.append(name)
 
     def put_beside(self, name: str, content: bytes, mark: str) -> None:
-        for path in beside(Path(name), mark):
-            if (there := self.read(path.as_posix())) in (None, content):
-                self.put(path.as_posix(), content)
-                self.notes += [f"Your {name} stays. Compare it with {path.name}."] * (there is None)
-                return
+        """Plan to write a file under a name that no other content has."""
+        names = (path.as_posix() for path in names_for(Path(name), mark))
+        free = next(other for other in names if self.read(other) in (None, content))
+        self.put(free, content)
+        if free != name and free in self.files:
+            self.notes.append(f"Your {name} stays. Compare it with {Path(free).name}.")
 
     @property
     def replaced(self) -> list[str]:

@@ -7,10 +7,8 @@ into the instructor's edition, just as that is merged into the student's noteboo
 
 import base64
 import datetime
-import io
 import json
 import zipfile
-from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -19,12 +17,13 @@ from klondike_edu.storage import notebooks
 from klondike_edu.storage.files import fingerprint
 from klondike_edu.storage.notebooks import Notebook
 from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.course.merge import gist, gists, is_note, merge, with_ids
+from klondike_edu.teaching.course.merge import gists, is_note, merge, with_ids
 
 STAMP = "klondike_edu"
 FORMAT = 2
 LONG_AGO = "0"  # When an edition of format 1 was issued.
 RELEASES = Path(__file__).with_name("releases")  # The course as it was before stamps held blanks.
+NO_BLANK: Notebook = {"cells": [], "metadata": {}}  # That of a notebook which nobody gave out.
 _CELL_SETTINGS = ("tags", "jupyter", "slideshow", "editable", "deletable")
 
 
@@ -44,19 +43,23 @@ def cleared(notebook: Notebook) -> Notebook:
     return {"cells": with_ids(cells), "metadata": kept, "nbformat": 4, "nbformat_minor": 5}
 
 
-def stamped(notebook: Notebook, blank: Notebook | None, **facts: str) -> Notebook:
+def stamped(notebook: Notebook, blank: Notebook, **facts: str) -> Notebook:
     """The blank is encoded, so that no search and replace alters it."""
-    stamp: dict[str, Any] = {"format": FORMAT, **facts}
-    if blank:
+    stamp = {"format": FORMAT, **facts}
+    if blank["cells"]:
         stamp["blank"] = base64.b64encode(json.dumps(blank, sort_keys=True).encode()).decode()
     rest = {key: value for key, value in notebook["metadata"].items() if STAMP not in key}
     return notebook | {"metadata": rest | {STAMP: stamp}, "nbformat_minor": 5}
 
 
-def issued(notebook: Notebook, name: str) -> Notebook:
-    """A notebook as an instructor gives it out now. `name` is its path in the course."""
-    blank = stamped(cleared(notebook), kit_blank(name), issued=now())
-    return stamped(blank, blank)
+def clean_copy(blank: Notebook) -> bytes:
+    """The file that a student begins with."""
+    return notebooks.as_bytes(stamped(blank, blank))
+
+
+def edition(notebook: Notebook, name: str) -> Notebook:
+    """A notebook as the blank that an instructor issues now. `name` is its path in the course."""
+    return stamped(cleared(notebook), kit_blank(name), issued=now())
 
 
 def now() -> str:
@@ -65,60 +68,65 @@ def now() -> str:
 
 def issue_date(blank: Notebook) -> str:
     """When an instructor gave this blank out, or "" if it is the kit's."""
-    return str(blank["metadata"].get(STAMP, {}).get("issued", ""))
+    return str(_stamp(blank).get("issued", ""))
 
 
-def kit_blank(name: str) -> Notebook | None:
+def kit_blank(name: str) -> Notebook:
     path = catalog.KIT_COURSE / name
-    return cleared(notebooks.read(path)) if path.is_file() else None
+    return cleared(notebooks.read(path)) if path.is_file() else NO_BLANK
 
 
-def with_kits_corrections(edition: Notebook, name: str, kit: Notebook) -> Notebook:
+def corrected(notebook: Notebook, given: Notebook, blank: Notebook) -> Notebook:
+    """A notebook that was begun from `given`, with what has changed in this later blank."""
+    cells = merge(with_ids(notebook["cells"]), given["cells"], blank["cells"])
+    return stamped(notebook | {"cells": cells}, blank)
+
+
+def with_kits_corrections(edition: Notebook, kit: Notebook) -> Notebook:
     """An instructor's edition on top of another version of the kit's. Their wording wins."""
-    base = carried(edition) or closest_release(edition, name) or kit
-    cells = merge(edition["cells"], base["cells"], kit["cells"])
-    if gists(cells) == gists(kit["cells"]) and issue_date(edition).startswith(LONG_AGO):
-        return kit
-    return stamped(cleared(edition | {"cells": cells}), kit, issued=issue_date(edition))
+    merged = corrected(edition, carried(edition) or kit, kit)
+    return stamped(cleared(merged), kit, issued=issue_date(edition))
 
 
-def blank_of(notebook: Notebook, name: str) -> Notebook | None:
-    """The notebook as it was given, if that can be known."""
-    if blank := carried(notebook):
-        return blank
-    old = notebook["metadata"].get(f"{STAMP}_blank", {}).get("sheet")
-    sources = [cell["source"] for cell in notebook["cells"] if cell["source"]]
-    if old or _stamp(notebook).get("fingerprint") == fingerprint(json.dumps(sources))[:16]:
-        return from_long_ago(_decoded(old) if old else notebook)
-    return closest_release(notebook, name)
-
-
-def from_long_ago(notebook: Notebook, date: str = LONG_AGO) -> Notebook:
-    return stamped(cleared(notebook), None, issued=date)
+def is_as_given(notebook: Notebook, name: str) -> bool:
+    return gists(notebook["cells"]) == gists(blank_of(notebook, name)["cells"])
 
 
 def carried(notebook: Notebook) -> Notebook | None:
     return _decoded(blank) if (blank := _stamp(notebook).get("blank")) else None
 
 
-def closest_release(notebook: Notebook, name: str) -> Notebook | None:
+def blank_of(notebook: Notebook, name: str, original: bytes = b"") -> Notebook:
+    """The notebook as it was given. `original` is the copy that an old handout left beside it."""
+    if blank := carried(notebook):
+        return blank
+    # Format 1 had a blank under another key, or else only a fingerprint of one.
+    if inside := notebook["metadata"].get(f"{STAMP}_blank"):
+        return old_edition(_decoded(inside["sheet"]), name)
+    sources = [cell["source"] for cell in notebook["cells"] if cell["source"]]
+    if _stamp(notebook).get("fingerprint") == fingerprint(json.dumps(sources))[:16]:
+        return old_edition(notebook, name)
+    if original:
+        return old_edition(notebooks.parse(original, name), name)
+    return _closest_release(notebook, name)
+
+
+def old_edition(blank: Notebook, name: str, date: str = LONG_AGO) -> Notebook:
+    """A blank of format 1 in today's form. An instructor may have reworded it."""
+    return stamped(cleared(blank), _closest_release(blank, name), issued=date)
+
+
+def _closest_release(notebook: Notebook, name: str) -> Notebook:
     """Of the kit's versions of this file, the one that differs from it in the fewest cells."""
     versions = [cleared(notebooks.parse(content, name)) for content in released(name)]
-    versions += filter(None, [kit_blank(name)])
-    mine = set(map(gist, notebook["cells"]))
-    return min(versions, key=lambda one: len(mine ^ set(map(gist, one["cells"]))), default=None)
+    mine = set(gists(notebook["cells"]))
+    return min([*versions, kit_blank(name)], key=lambda one: len(mine ^ set(gists(one["cells"]))))
 
 
 def released(name: str) -> list[bytes]:
     """A file as each release before format 2 gave it out, the oldest first."""
-    return [release.read(name) for release in _releases() if name in release.NameToInfo]
-
-
-@cache
-def _releases() -> list[zipfile.ZipFile]:
-    return [
-        zipfile.ZipFile(io.BytesIO(path.read_bytes())) for path in sorted(RELEASES.glob("*.zip"))
-    ]
+    copies = (zipfile.Path(release, name) for release in sorted(RELEASES.glob("*.zip")))
+    return [copy.read_bytes() for copy in copies if copy.exists()]
 
 
 def _stamp(notebook: Notebook) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from klondike_edu.storage.files import write_bytes
@@ -53,18 +53,15 @@ def find_sheet(name: str, folders: list[Path]) -> Path:
     return named(name, [path for folder in folders for path in sheets_of(folder) if path.is_file()])
 
 
-def named(name: str | int, sheets: Iterable[Path], kind: str = "sheet") -> Path:
+def named(name: str | int, sheets: list[Path], kind: str = "sheet") -> Path:
     """The first with this name, or this number: 4, "04" and "4b" are numbers."""
     wanted = re.split(r"[/\\]", str(name).strip().lower())[-1].removesuffix(".ipynb")
-    names = {}
     for path in sheets:
-        number = re.match(r"0*(\d+[a-z]?)_", path.stem)
-        if wanted == path.stem.lower() or (
-            number and number[1] == re.sub(r"^0+(?=\d)", "", wanted)
-        ):
+        number = re.match(r"(\d+[a-z]?)_", path.stem)
+        if wanted == path.stem.lower() or (number and number[1].lstrip("0") == wanted.lstrip("0")):
             return path
-        names[path.stem] = path
-    raise ValueError(f"There is no {kind} called {name!r}. The {kind}s are: {', '.join(names)}.")
+    names = ", ".join(dict.fromkeys(path.stem for path in sheets))
+    raise ValueError(f"There is no {kind} called {name!r}. The {kind}s are: {names}.")
 
 
 def kit_files(solutions: bool = False) -> Files:
@@ -84,10 +81,10 @@ def is_in_python(name: str) -> bool:
     return name.startswith((f"exercises/{catalog.CHECKS}/", f"notebooks/{catalog.STEPS}/"))
 
 
-def beside(path: Path, mark: str) -> Iterator[Path]:
-    """Names for another version of a file: "a (fresh).py", "a (fresh 2).py" and so on."""
-    for number in itertools.count(1):
-        yield path.with_stem(f"{path.stem} ({mark}{f' {number}' * (number > 1)})")
+def names_for(path: Path, mark: str) -> Iterator[Path]:
+    """Names for the versions of a file: "a.py", "a (fresh).py", "a (fresh 2).py" and so on."""
+    yield from (path, path.with_stem(f"{path.stem} ({mark})"))
+    yield from (path.with_stem(f"{path.stem} ({mark} {number})") for number in itertools.count(2))
 
 
 def write(target: Path, content: bytes) -> None:

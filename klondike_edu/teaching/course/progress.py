@@ -2,24 +2,27 @@
 
 import contextlib
 import os
+import re
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
 from pathlib import Path
 from urllib.parse import quote
 
 from klondike_edu.display.html import Html, join, tag
 from klondike_edu.host import IN_BROWSER
-from klondike_edu.storage import notebooks
 from klondike_edu.teaching.checking.slips import NOT_STARTED
 from klondike_edu.teaching.course.folder import exercises_folder, named, own_course, sheets_of
-from klondike_edu.teaching.course.merge import gists
 from klondike_edu.teaching.course.sources import Sources
+from klondike_edu.teaching.course.update import plan
 from klondike_edu.teaching.course.work import Work, judged
 from klondike_edu.teaching.feedback.report import Report
 from klondike_edu.wording import counted, listed
 
-LEGEND = "✓ done, ✗ not right yet, ○ not started."
-SAVED = "This reads the saved files. If something is missing, save (Ctrl+S) and run it again."
+COLORS = {"✓": "#2e9e4f", "○": "inherit", "✗": "#c77700"}
+LEGEND = """✓ done, ✗ not right yet, ○ not started.
+This reads the saved files. If something is missing, save (Ctrl+S) and run it again."""
 MISSING = """{0}.ipynb is missing. If you renamed it, change the name back. For a clean one, run:
 from klondike_edu import fresh_copy; fresh_copy("{0}")"""
 CORRECTED = """There are corrections for {0}. To get them and keep your work, run:
@@ -35,27 +38,27 @@ def progress(sheet: str | int = "") -> "Progress":
     """Check your saved sheets from a clean start: all of them, or one, as in progress(4)."""
     sheets = sheets_of(exercises_folder())
     if not sheets:
-        return Progress(problem=NO_SHEETS.format(Path.cwd()))
+        return Progress([], [NO_SHEETS.format(Path.cwd())])
     try:
         sheets = sheets if sheet == "" else [named(sheet, sheets)]
     except ValueError as error:
-        return Progress(problem=str(error))
-    shown = Progress([judged(path) for path in sheets])
-    shown.notes += [MISSING.format(path.stem) for path in sheets if not path.exists()]
+        return Progress([], [str(error)])
+    works = [judged(path) for path in sheets]
+    notes = [MISSING.format(path.stem) for path in sheets if not path.exists()]
     if outdated := _outdated(sheets):
-        shown.notes.append(CORRECTED.format(listed(outdated, most=3)))
-    for work in shown.works:
+        notes.append(CORRECTED.format(listed(outdated, most=3)))
+    for work in works:
         if len(work.files) > 1 and b"hand_in(" not in work.files[work.sheet.name]:
-            shown.notes.append(NOT_ALONE.format(work.sheet.stem))
+            notes.append(NOT_ALONE.format(work.sheet.stem))
         if work.unanswered and (sheet != "" or work.started):
             questions = listed(f'"{heading}"' for heading in work.unanswered)
-            shown.notes.append(f"In {work.sheet.name}, you have yet to answer {questions}.")
-    return shown
+            notes.append(f"In {work.sheet.name}, you have yet to answer {questions}.")
+    return Progress(works, notes)
 
 
 def hand_in(sheet: str | int, name: str | int = "") -> "Progress":
     """Check a saved sheet, and pack it with the files that it uses: hand_in(4, name="Ada")."""
-    shown = progress(sheet) if sheet != "" else Progress(problem="Say which sheet: hand_in(4).")
+    shown = progress(sheet) if sheet != "" else Progress([], ["Say which sheet: hand_in(4)."])
     student = " ".join(str(name).split())
     for work in shown.works:
         if not work.files:
@@ -73,107 +76,75 @@ def hand_in(sheet: str | int, name: str | int = "") -> "Progress":
 
 def _outdated(sheets: list[Path]) -> list[str]:
     """The sheets that an update would change. Their checks may have changed already."""
-    found = []
+    course = own_course()
+    names = [f"exercises/{sheet.name}" for sheet in sheets if sheet.parent.parent == course]
     with contextlib.suppress(ValueError):
-        sources = Sources(own_course())
-        for sheet in (sheet for sheet in sheets if sheet.parent.parent == own_course()):
-            name = f"exercises/{sheet.name}"
-            given = sources.given(name, notebooks.read(sheet)) if sheet.exists() else None
-            blank = sources.blank(name, given)
-            if given and blank and gists(given["cells"]) != gists(blank["cells"]):
-                found.append(sheet.name)
-    return found
+        return [Path(name).name for name in plan(Sources(course), names).replaced]
+    return []
 
 
 @dataclass(repr=False)
 class Progress:
-    works: list[Work] = field(default_factory=list)
-    problem: str = ""
-    notes: list[str] = field(default_factory=list)
+    works: list[Work]
+    notes: list[str]
     packed: Path | None = None
 
-    @property
-    def sheets(self) -> dict[Path, list[Report]]:
-        return {work.sheet: work.reports for work in self.works}
-
-    @property
-    def total(self) -> int:
-        return sum(len(work.reports) for work in self.works)
-
-    @property
-    def done(self) -> int:
-        return sum(report.passed for work in self.works for report in work.reports)
-
     def __repr__(self) -> str:
-        if self.problem:
-            return self.problem
-        lines = [self._headline()]
-        for work in self.works:
-            lines.append(f"{work.sheet.stem}: {'  '.join(_mark(work, r) for r in work.reports)}")
-        for sheet, report in self._next():
-            lines.append(f"Next: {report.name}, in {sheet.name}.")
-            lines += [report.text] * (report.mistake != NOT_STARTED)
-        if self.packed:
-            lines.append(f"Hand in {self.packed}. {self._contents()}")
-        return "\n".join([*lines, *self.notes, SAVED])
+        """The same parts as a notebook shows, with a line for each row."""
+        return "\n".join(p.text if isinstance(p, Report) else _as_text(p) for p in self._parts())
 
     def _repr_html_(self) -> str:
-        if self.problem:
-            return tag("p", self.problem, style="white-space:pre-line")
-        rows = [
-            [_link(work.sheet), [(_chip(work, report), "\u2003 ") for report in work.reports]]
-            for work in self.works
-        ]
-        table = (tag("tr", (tag("td", c, style="text-align:left") for c in row)) for row in rows)
-        parts = [tag("p", tag("b", self._headline())), tag("table", table, style="margin-left:0")]
-        for sheet, report in self._next():
-            parts.append(tag("p", "Next: ", tag("code", report.name), ", in ", _link(sheet), "."))
-            parts += [Html(report.html)] * (report.mistake != NOT_STARTED)
-        parts += [tag("p", f"⚠ {note}", style="white-space:pre-line") for note in self.notes]
+        return join(Html(p.html) if isinstance(p, Report) else p for p in self._parts())
+
+    def _parts(self) -> Iterator[Html | Report]:
+        if reports := [report for work in self.works for report in work.reports]:
+            yield tag("p", tag("b", f"{sum(map(bool, reports))} of {len(reports)} exercises done."))
+            yield tag("table", map(_row, self.works), style="margin-left:0")
+        for sheet, report in self._to_do()[:1]:
+            yield tag("p", "Next: ", tag("code", report.name), ", in ", _link(sheet), ".")
+            if report.mistake != NOT_STARTED:
+                yield report
+        yield from (tag("p", f"⚠ {note}", style="white-space:pre-line") for note in self.notes)
         if self.packed:
             link = tag("a", self.packed.name, href=_address(self.packed), download=self.packed.name)
-            where = f" It is in {self.packed.parent}." * (not IN_BROWSER)
-            parts.append(
-                tag("p", tag("b", "Download and hand in ", link, ". "), self._contents(), where)
-            )
-        return join(parts, tag("p", tag("small", f"{LEGEND} {SAVED}")))
+            holds = f" It holds {listed(self.works[0].files, most=10)}."
+            where = "" if IN_BROWSER else f" It is in {self.packed.parent}."
+            yield tag("p", tag("b", "Download and hand in ", link, "."), holds, where)
+        if reports:
+            yield tag("p", tag("small", LEGEND))
 
-    def _headline(self) -> str:
-        return f"{self.done} of {self.total} exercises done."
-
-    def _contents(self) -> str:
-        return f"It holds {listed(self.works[0].files, most=10)}."
-
-    def _next(self) -> list[tuple[Path, Report]]:
-        """An optional exercise comes next only while the student is at work on it."""
-        last = [None, *(work for work in self.works if work.started)][-1]
-        return [
-            (work.sheet, report)
-            for work in self.works
-            for report in work.reports
-            if not report.passed
-            and (
-                report.name not in work.optional or (work is last and report.mistake != NOT_STARTED)
-            )
-        ][:1]
+    def _to_do(self) -> list[tuple[Path, Report]]:
+        """An optional exercise counts only while the student is at work on it."""
+        latest = next((work for work in reversed(self.works) if work.started), None)
+        to_do = []
+        for work in self.works:
+            for report in work.reports:
+                is_in_hand = work is latest and report.mistake != NOT_STARTED
+                if not report.passed and (is_in_hand or report.name not in work.optional):
+                    to_do.append((work.sheet, report))
+        return to_do
 
 
-def _mark(work: Work, report: Report) -> str:
-    sign = "✓" if report.passed else "○" if report.mistake == NOT_STARTED else "✗"
-    return f"{sign} {report.name}{' (optional)' * (report.name in work.optional)}"
-
-
-def _chip(work: Work, report: Report) -> Html:
-    mark = _mark(work, report)
-    color = {"✓": "#2e9e4f", "○": "inherit", "✗": "#c77700"}[mark[0]]
-    return tag("span", mark, style=f"white-space:nowrap;color:{color}")
+def _row(work: Work) -> Html:
+    marks = []
+    for report in work.reports:
+        sign = "✓" if report.passed else "○" if report.mistake == NOT_STARTED else "✗"
+        style = f"display:inline-block;margin-right:1em;color:{COLORS[sign]}"
+        optional = " (optional)" if report.name in work.optional else ""
+        marks += ["  ", tag("span", f"{sign} {report.name}{optional}", style=style)]
+    cells = (tag("td", cell, style="text-align:left") for cell in (_link(work.sheet), marks))
+    return tag("tr", cells)
 
 
 def _link(sheet: Path) -> str:
-    return (
-        tag("a", sheet.stem, href=_address(sheet)) if sheet.exists() else f"{sheet.stem} (missing)"
-    )
+    if not sheet.exists():
+        return f"{sheet.name} (missing)"
+    return tag("a", sheet.name, href=_address(sheet))
 
 
 def _address(path: Path) -> str:
     return quote(Path(os.path.relpath(path)).as_posix())
+
+
+def _as_text(markup: Html) -> str:
+    return unescape(re.sub("<[^>]*>", "", markup.replace("</tr><tr>", "\n")))

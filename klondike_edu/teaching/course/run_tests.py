@@ -1,10 +1,8 @@
 """Runs real pytest on test functions that live in a notebook, so that no terminal is needed."""
 
-import ast
 import contextlib
 import inspect
 import io
-import linecache
 import os
 import re
 import sys
@@ -17,6 +15,7 @@ from unittest.mock import patch
 
 import pytest
 
+from klondike_edu.display.source import source
 from klondike_edu.student_code import anatomy
 
 TEST_MODULE = "test_notebook"
@@ -64,8 +63,8 @@ def run_tests(*tests: Callable[..., object] | ModuleType) -> None:
     names, report = ModuleType(NAMES_MODULE), io.StringIO()
     vars(names).update(seen, __all__=list(seen))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for number, source in enumerate(sources):
-            Path(scratch, f"{TEST_MODULE}{number}.py").write_bytes(source)
+        for number, code in enumerate(sources):
+            Path(scratch, f"{TEST_MODULE}{number}.py").write_bytes(code)
         Path(scratch, "pytest.ini").write_text(SETTINGS, encoding="utf-8")
         sys.modules[NAMES_MODULE] = names
         try:
@@ -96,11 +95,4 @@ def _source(test: Any) -> str:
         )
     if not test.__name__.startswith(start := "Test" if isinstance(test, type) else "test"):
         raise ValueError(f"pytest only runs names that start with {start}. Rename {test.__name__}.")
-    files = [function.__code__.co_filename for function in anatomy.functions(test).values()]
-    linecache.checkcache()
-    lines = linecache.getlines(files[-1]) if files else []  # Those of its cell, or of its file.
-    found = [n for n in ast.parse("".join(lines)).body if getattr(n, "name", "") == test.__name__]
-    if not found:
-        raise ValueError(f"Can't read {test.__name__}. Run the cell that defines it.")
-    node: Any = found[-1]
-    return "".join(lines[min(n.lineno for n in [node, *node.decorator_list]) - 1 : node.end_lineno])
+    return source(test).code

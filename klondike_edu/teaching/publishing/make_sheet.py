@@ -4,7 +4,6 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from klondike_edu.storage import notebooks
 from klondike_edu.storage.files import write_bytes
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.blanks import is_untouched
@@ -41,7 +40,7 @@ def make_sheet(solution: Path) -> Path:
             f"exercises/solutions/{solution.stem}.ipynb. That folder is never handed out."
         )
     sheet = solution.parent.parent / solution.name
-    text = notebooks.as_bytes(sheet_of(solution))
+    text = sheet_of(solution)
     if sheet.exists() and not is_untouched(sheet):
         raise ValueError(
             f"{sheet} has been changed since it was made, and someone's work may be in it. "

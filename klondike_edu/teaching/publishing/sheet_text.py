@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from klondike_edu.storage import notebooks
-from klondike_edu.storage.notebooks import Notebook
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import editions
 from klondike_edu.teaching.course.blanks import YOUR_ANSWER
@@ -52,7 +51,7 @@ fresh_copy("{name}")
 """
 
 
-def sheet_of(solution: Path) -> Notebook:
+def sheet_of(solution: Path) -> bytes:
     """The sheet, with its blank copy inside."""
     cells, notebook = [], notebooks.read(solution)
     for number, cell in enumerate(notebook["cells"], start=1):
@@ -73,9 +72,9 @@ def sheet_of(solution: Path) -> Notebook:
     ):
         cells.append({"id": label, "cell_type": kind, "source": text.strip(), "metadata": {}})
     blank = editions.cleared({"cells": cells, "metadata": _METADATA})
-    if catalog.sheet_folder(solution).resolve() == catalog.KIT_COURSE / "exercises":
-        return editions.stamped(blank, blank)
-    return editions.issued(blank, f"exercises/{solution.name}")
+    if catalog.sheet_folder(solution).resolve() != catalog.KIT_COURSE / "exercises":
+        blank = editions.edition(blank, f"exercises/{solution.name}")
+    return editions.clean_copy(blank)
 
 
 def has_marker(text: str) -> bool:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course.archives import Handout
-from klondike_edu.teaching.course.folder import is_in_python, kit_files, own_course
+from klondike_edu.teaching.course.folder import is_in_python, kit_files, own_course, write
 from klondike_edu.teaching.publishing import site_python
-from klondike_edu.teaching.publishing.student_files import student_files
+from klondike_edu.teaching.publishing.student_files import add_course_arguments, student_files
 
 BUILT = ".klondike-site.txt"  # Lists what a build made, which is all that the next may replace.
 _WEB = Path(__file__).with_name("web")
@@ -32,13 +32,7 @@ _HEAD = """<title>Klondike</title>
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder",
-        nargs="?",
-        type=Path,
-        metavar="COURSE_FOLDER",
-        help="the folder that holds notebooks/ and exercises/ (default: your course, or the kit's)",
-    )
+    add_course_arguments(parser)
     parser.add_argument(
         "--out", type=Path, required=True, metavar="FOLDER", help="a new folder, or an earlier site"
     )
@@ -47,14 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="ARCHIVE",
         help="npm's pyodide-*.tgz or a full release: the site then needs no other server",
-    )
-    parser.add_argument(
-        "--include",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="PATH",
-        help="publish this file or folder too, such as exercises/deals.csv; may be repeated",
     )
 
 
@@ -66,11 +52,7 @@ def run(args: argparse.Namespace) -> int:
     course = student_files(folder, include=args.include)
     with tempfile.TemporaryDirectory() as scratch:
         publish(build(course, Path(scratch), args.pyodide), args.out)
-    print(
-        f"Made the site in {args.out} from these files in {folder.resolve()}:",
-        *course.files,
-        sep="\n  ",
-    )
+    print(f"Made {args.out} from these files in {folder.resolve()}:", *course.files, sep="\n  ")
     print(f'To try it, run `python -m http.server -d "{args.out}"` and open http://localhost:8000')
     return 0
 
@@ -103,7 +85,7 @@ def build(course: Handout, scratch: Path, pyodide: Path | None) -> Path:
     lite, site = scratch / "lite", scratch / "site"
     for name, content in course.files.items():
         if not is_in_python(name):
-            _made_room_for(lite / "files" / name).write_bytes(content)
+            write(lite / "files" / name, content)
     (lite / "jupyter-lite.json").write_text(config, encoding="utf-8")
     command = [sys.executable, "-P", "-m", "jupyterlite_core", "build", f"--output-dir={site}"]
     command += ["--apps=lab", "--no-sourcemaps", "--no-unused-shared-packages"]
@@ -128,11 +110,11 @@ def publish(site: Path, out: Path) -> None:
     if clashes := new & (_names(out) - old) - {".nojekyll"}:
         raise ValueError(f"The site would replace {out / min(clashes)}. Move it somewhere else.")
     # Listed first, so that a build which is cut short can be run again.
-    _made_room_for(out / BUILT).write_text("\n".join(sorted(old | new)), encoding="utf-8")
+    write(out / BUILT, "\n".join(sorted(old | new)).encode())
     for name in old - new:
         (out / name).unlink()
     shutil.copytree(site, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    (out / BUILT).write_text("\n".join(sorted(new)), encoding="utf-8")
+    write(out / BUILT, "\n".join(sorted(new)).encode())
 
 
 def _built_before(out: Path) -> set[str]:
@@ -145,11 +127,6 @@ def _built_before(out: Path) -> set[str]:
 
 def _names(folder: Path) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-
-
-def _made_room_for(file: Path) -> Path:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    return file
 
 
 def _extension(name: str, places: list[str]) -> Path:

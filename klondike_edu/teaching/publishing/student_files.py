@@ -1,12 +1,13 @@
 """What students may have of a course: only what is known to be meant for them."""
 
+import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from klondike_edu.storage import notebooks
 from klondike_edu.teaching.course import editions
-from klondike_edu.teaching.course.archives import Handout
+from klondike_edu.teaching.course.archives import Handout, kit_version
 from klondike_edu.teaching.course.folder import (
     BACKUPS,
     HAND_IN,
@@ -16,7 +17,8 @@ from klondike_edu.teaching.course.folder import (
     named,
     sheets_of,
 )
-from klondike_edu.teaching.course.merge import gists, is_note
+from klondike_edu.teaching.course.merge import is_note
+from klondike_edu.teaching.course.sources import Sources
 from klondike_edu.teaching.course.update import plan
 from klondike_edu.teaching.publishing.sheet_text import LAST_STEP, has_marker, is_secret
 from klondike_edu.teaching.runner.files import handed_out
@@ -27,6 +29,24 @@ _PRIVATE = re.compile(
     re.I,
 )
 _FROM_A_CELL = b"# Saved from a notebook cell"  # The instructor's own try at a sheet's module.
+
+
+def add_course_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="COURSE_FOLDER",
+        help="the folder that holds notebooks/ and exercises/ (default: your course)",
+    )
+    parser.add_argument(
+        "--include",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="give out this file or folder too, such as exercises/deals.csv; may be repeated",
+    )
 
 
 def student_files(
@@ -52,13 +72,15 @@ def student_files(
         paths += sorted(path for path in needed if not path.read_bytes().startswith(_FROM_A_CELL))
     paths = [path for path in paths if path.is_file() and not _is_private(path, course)]
     paths += [path for extra in include for path in _included(course, extra)]
-    # The folder may not have been updated since the kit was.
-    corrected = plan(course, [])[0].files
-    files = {}
-    for path in dict.fromkeys(paths):
-        name = path.relative_to(course).as_posix()
-        files[name] = _screened(name, corrected.get(name) or path.read_bytes(), path in sheets)
-    return Handout.of(files, kit_files())
+    names = {path.relative_to(course).as_posix(): path for path in paths}
+    sources = Sources(course)
+    corrected = plan(sources, names.keys() & sources.names).files  # An update may be due.
+    files = {
+        name: _screened(name, corrected.get(name) or path.read_bytes(), path in sheets)
+        for name, path in names.items()
+    }
+    as_in_kit = tuple(name for name, content in kit_files().items() if files.get(name) == content)
+    return Handout(files, editions.now(), kit_version(), as_in_kit)
 
 
 def _find(name: str, course: Path) -> Path:
@@ -104,12 +126,11 @@ def _screened(name: str, content: bytes, is_sheet: bool) -> bytes:
     cells = [cell for cell in notebook["cells"] if not is_note(cell)]
     if any(has_marker(cell["source"]) or (is_secret(cell) and not is_sheet) for cell in cells):
         raise has_solution
-    if is_sheet or any(cell.get("id") == LAST_STEP for cell in cells):
-        blank = editions.blank_of(notebook, name)
-        if not blank or gists(cells) != gists(blank["cells"]):
-            raise ValueError(
-                f"{name} has been changed since it was made, so it may hold answers. Move it out "
-                "of the folder. `klondike-edu update` puts back a blank sheet of the course, and "
-                "`klondike-edu sheet` one of your own."
-            )
-    return notebooks.as_bytes(editions.issued(notebook, name))
+    is_sheet = is_sheet or any(cell.get("id") == LAST_STEP for cell in cells)
+    if is_sheet and not editions.is_as_given(notebook, name):
+        raise ValueError(
+            f"{name} has been changed since it was made, so it may hold answers. Move it out "
+            "of the folder. `klondike-edu update` puts back a blank sheet of the course, and "
+            "`klondike-edu sheet` one of your own."
+        )
+    return editions.clean_copy(editions.edition(notebook, name))

@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 
 import klondike_edu
-from klondike_edu.storage import notebooks
 from klondike_edu.student_code.guard import Mishap, guarded
 from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.checking.judge import BROKEN, judge
@@ -132,7 +131,7 @@ def test_no_two_exercises_share_a_name_and_none_has_one_of_the_kits():
 
 @pytest.mark.parametrize("sheet", SHEETS)
 def test_a_sheet_is_in_step_with_its_solution(sheet):
-    made = json.loads(notebooks.as_bytes(sheet_of(solution(sheet))))
+    made = json.loads(sheet_of(solution(sheet)))
     kept = json.loads((EXERCISES / f"{sheet}.ipynb").read_bytes())
     assert kept == made, f"Run: klondike-edu sheet exercises/solutions/{sheet}.ipynb"
 

@@ -1,6 +1,5 @@
 import pytest
 
-from klondike_edu.teaching.course.update import update_folder
 from tests.teaching.course import small_kit
 
 
@@ -11,6 +10,6 @@ def kit(tmp_path, monkeypatch):
 
 @pytest.fixture
 def student(kit, tmp_path, monkeypatch):
-    update_folder(folder := tmp_path / "Ελένη")
+    folder = small_kit.start(tmp_path / "Ελένη")
     monkeypatch.chdir(folder / "exercises")
     return folder

@@ -1,9 +1,12 @@
 """A kit whose course is one lesson and one sheet, and ways to work in a copy of it."""
 
+import base64
+import json
 import shutil
+import zipfile
 from pathlib import Path
 
-from klondike_edu.storage import notebooks
+from klondike_edu.cli import main
 from klondike_edu.teaching.checking import catalog
 
 LESSON, SHEET = "notebooks/00_play.ipynb", "exercises/00_play.ipynb"
@@ -30,24 +33,49 @@ def write(path, *sources):
 
 
 def save(path, notebook):
-    path.write_bytes(notebooks.as_bytes(notebook))
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def read(path):
+    notebook = json.loads(path.read_bytes())
+    for one in notebook["cells"]:
+        one["source"] = "".join(one["source"])
+    return notebook
+
+
+def blank_in(notebook):
+    blank = notebook["metadata"].get("klondike_edu", {}).get("blank")
+    return blank and json.loads(base64.b64decode(blank))
+
+
+def start(folder, *options):
+    """Make a copy of the course, or bring it up to date."""
+    assert main(["start", str(folder), "--no-launch", *options]) == 0
+    return folder
+
+
+def files_in(handout):
+    """The course's files that a handout holds."""
+    with zipfile.ZipFile(handout) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".packed")]
+        return {n.partition("/")[2].removesuffix(".packed"): archive.read(n) for n in names}
 
 
 def edit(path, old, new):
-    notebook = notebooks.read(path)
+    notebook = read(path)
     [found, *_] = [one for one in notebook["cells"] if old in one["source"]]
     found["source"] = found["source"].replace(old, new)
     save(path, notebook)
 
 
 def add(path, source, place):
-    notebook = notebooks.read(path)
+    notebook = read(path)
     notebook["cells"].insert(place, cell(source, f"added-{len(notebook['cells'])}"))
     save(path, notebook)
 
 
 def texts(path):
-    return [one["source"] for one in notebooks.read(path)["cells"]]
+    return [one["source"] for one in read(path)["cells"]]
 
 
 def everything(folder):

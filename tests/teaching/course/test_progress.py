@@ -1,14 +1,12 @@
+import contextlib
 import json
+import shutil
 import zipfile
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import pytest
 
-from klondike_edu import hand_in, progress
-from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.course.folder import named, sheets_of
-from klondike_edu.teaching.course.update import update_folder
-from klondike_edu.teaching.runner.run import run_work
+from klondike_edu import fresh_copy, hand_in, progress
 from tests.teaching.course.small_kit import (
     ANSWER,
     CHECK,
@@ -17,6 +15,7 @@ from tests.teaching.course.small_kit import (
     STUB,
     add,
     edit,
+    start,
     write,
 )
 
@@ -35,14 +34,17 @@ def test_the_zip_holds_all_that_the_mark_depends_on_and_no_more(kit, student, tm
     for name, text in files.items():
         Path(name).write_text(text, encoding="utf-8")
     shown = hand_in(0, name=" <Ada/Sample> ")
-    assert shown.done == 1 and shown.packed == student / "hand-in" / "_Ada_Sample_ - 00_play.zip"
+    assert "1 of 1 exercises done" in repr(shown)
+    assert shown.packed == student / "hand-in" / "_Ada_Sample_ - 00_play.zip"
     assert "00_play.ipynb uses other files" in repr(shown)  # This sheet has no such last step.
     with zipfile.ZipFile(shown.packed) as archive:
         assert json.loads(archive.read("klondike-edu.json"))["student"] == "<Ada/Sample>"
         archive.extractall(tmp_path / "in")
-    sent = {PurePath(path.name): path for path in (tmp_path / "in" / "exercises").iterdir()}
-    assert sorted(map(str, sent)) == ["00_play.ipynb", "first.py", "second.py", "value.txt"]
-    assert run_work(tmp_path / "in" / SHEET, kit / SHEET, files=sent).reports["one"].passed
+    sent = sorted(path.name for path in (tmp_path / "in" / "exercises").iterdir())
+    assert sent == ["00_play.ipynb", "first.py", "second.py", "value.txt"]
+    shutil.copy(kit / CHECKS, tmp_path / "in" / "exercises")
+    with contextlib.chdir(tmp_path / "in"):
+        assert "1 of 1 exercises done" in repr(progress())
 
 
 def test_without_a_name_there_is_no_zip(student):
@@ -57,7 +59,7 @@ def test_an_answer_in_a_markdown_cell_is_pointed_out(student):
 
 def test_an_unanswered_question_is_named_until_it_has_an_answer(kit, student):
     write(kit / SHEET, "## Why.", "*Your answer here.*", "## How.", "*Your answer here.*", STUB)
-    update_folder(student)
+    start(student)
     assert 'yet to answer "Why." and "How."' in repr(progress(0))
     edit(student / SHEET, "*Your answer here.*", "Because.")
     add(student / SHEET, "Like this.", 4)
@@ -68,7 +70,7 @@ def test_an_optional_exercise_is_passed_over(kit, student):
     write(kit / SHEET, "## One (stretch).", STUB, "check(one)")
     write(kit / "exercises/01_more.ipynb", STUB)
     (kit / CHECKS).with_stem("01_more_checks").write_text(CHECK, encoding="utf-8")
-    update_folder(student)
+    start(student)
     assert "○ one (optional)" in repr(progress())
     assert "Next: one, in 01_more.ipynb" in repr(progress())
 
@@ -77,5 +79,7 @@ def test_an_optional_exercise_is_passed_over(kit, student):
     ("asked", "found"),
     [("4b", "04b_your_rule"), ("04B", "04b_your_rule"), (4, "04_four_piles"), (10, "10_players")],
 )
-def test_a_sheet_is_found_by_its_number(asked, found):
-    assert named(asked, sheets_of(catalog.KIT_COURSE / "exercises")).stem == found
+def test_a_sheet_is_found_by_its_number(asked, found, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fresh_copy(asked)
+    assert [path.stem for path in tmp_path.iterdir()] == [found]

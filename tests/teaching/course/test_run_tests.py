@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from klondike_edu.teaching.course.run_tests import run_tests
+from klondike_edu import run_tests
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_the_students_folder_and_settings_play_no_part(report, tmp_path, monkeyp
         ("def test_it(): pass\nrun_tests(test_it())", r"no \(\) after"),
         ("run_tests('test_it')", "no quotes"),
         ("def tset_it(): pass\nrun_tests(tset_it)", "Rename tset_it"),
-        ("exec('def test_it(): pass')\nrun_tests(test_it)", "Run the cell"),
+        ("exec('def test_it(): pass')\nrun_tests(test_it)", "run the cell"),
     ],
 )
 def test_a_slip_in_the_call_is_named(report, cell, advice):

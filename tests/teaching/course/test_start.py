@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import shutil
 import sys
 from importlib import metadata
@@ -10,7 +11,8 @@ import pytest
 
 from klondike_edu import fresh_copy, progress
 from klondike_edu.cli import main
-from klondike_edu.teaching.course import start
+
+FIRST_NOTEBOOK = "notebooks/00_play.ipynb"
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ def test_lessons_are_handed_out_cleared_and_without_solutions(course):
 
 
 def test_starting_again_adds_what_is_missing_and_overwrites_nothing(course):
-    mine, lost = course / "exercises" / "01_cards.ipynb", course / start.FIRST_NOTEBOOK
+    mine, lost = course / "exercises" / "01_cards.ipynb", course / FIRST_NOTEBOOK
     mine.write_text("my work", encoding="utf-8")
     lost.unlink()
     main(["start", "--solutions", str(course), "--no-launch"])
@@ -41,14 +43,14 @@ def test_starting_again_adds_what_is_missing_and_overwrites_nothing(course):
 def test_starting_inside_a_course_makes_no_second_one(course, monkeypatch, here):
     monkeypatch.chdir(course / here)
     main(["start", "--no-launch"])
-    assert list(course.parent.rglob("00_play.ipynb")) == [course / start.FIRST_NOTEBOOK]
+    assert list(course.parent.rglob("00_play.ipynb")) == [course / FIRST_NOTEBOOK]
 
 
 def test_starting_in_a_clone_leaves_its_lessons_alone(course, monkeypatch):
     (course / "klondike_edu").mkdir()
     monkeypatch.chdir(course)
     main(["start", "--no-launch"])
-    assert (course / "my-course" / start.FIRST_NOTEBOOK).exists()
+    assert (course / "my-course" / FIRST_NOTEBOOK).exists()
 
 
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path, capsys):
@@ -62,17 +64,17 @@ def test_jupyterlab_gets_the_first_notebook_our_kernel_and_unknown_options(cours
 
     class FakeLab:
         def __init__(self, command, cwd, env):
-            kernels = Path(env["JUPYTER_PATH"].split(start.os.pathsep)[0]) / "kernels"
+            kernels = Path(env["JUPYTER_PATH"].split(os.pathsep)[0]) / "kernels"
             spec = json.loads((kernels / "python3" / "kernel.json").read_bytes())
             launched.update(command=command, cwd=cwd, python=spec["argv"][0])
             launched["pytest"] = shutil.which("pytest", path=env["PATH"])
-            settings = Path(env["JUPYTER_CONFIG_PATH"].split(start.os.pathsep)[0]) / "labconfig"
+            settings = Path(env["JUPYTER_CONFIG_PATH"].split(os.pathsep)[0]) / "labconfig"
             launched["settings"] = (settings / "default_setting_overrides.json").read_text()
 
         def wait(self):
             return 3
 
-    monkeypatch.setattr(start.subprocess, "Popen", FakeLab)
+    monkeypatch.setattr("subprocess.Popen", FakeLab)
     monkeypatch.setenv("PATH", "")
     assert main(["start", "--port", "9999", "--no-browser", str(course)]) == 3
     assert launched["command"][-3:] == ["--port", "9999", "--no-browser"]
@@ -130,9 +132,9 @@ def test_a_deleted_sheet_stays_in_progress_and_can_be_brought_back(course, monke
     blank, before = sheet.read_bytes(), progress()
     sheet.unlink()
     shown = progress()
-    assert shown.total == before.total
+    assert repr(shown).splitlines()[0] == repr(before).splitlines()[0]
     assert 'fresh_copy("02_deck")' in repr(shown)
-    assert "02_deck (missing)" in shown._repr_html_()
+    assert "02_deck.ipynb (missing)" in shown._repr_html_()
     fresh_copy(2)
     assert sheet.read_bytes() == blank
     assert repr(progress()) == repr(before)

@@ -1,4 +1,6 @@
+import contextlib
 import itertools
+import json
 import os
 import shutil
 import zipfile
@@ -7,14 +9,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
+import klondike_edu
 from klondike_edu import fresh_copy, progress, update
 from klondike_edu.cli import main
-from klondike_edu.storage import notebooks
-from klondike_edu.teaching.checking import catalog
-from klondike_edu.teaching.course import archives, editions, sources
-from klondike_edu.teaching.course.folder import kit_files
-from klondike_edu.teaching.course.update import update_folder
-from klondike_edu.teaching.publishing.handout import make_handout
 from tests.teaching.course.small_kit import (
     ANSWER,
     CHECK,
@@ -22,30 +19,49 @@ from tests.teaching.course.small_kit import (
     LESSON,
     SHEET,
     STUB,
+    blank_in,
     edit,
     everything,
+    files_in,
+    read,
     save,
+    start,
     texts,
+    write,
 )
 
 DATA = Path(__file__).parents[2] / "data"
 
 
+RELEASES = Path(klondike_edu.__file__).with_name("teaching") / "course" / "releases"
+KIT = Path(__file__).parents[3]
+
+
 @pytest.fixture
-def teacher(kit, tmp_path):
-    update_folder(folder := tmp_path / "teacher")
-    return folder
+def teacher(kit, tmp_path, monkeypatch):
+    # To try each solution and its stubs would take seconds.
+    monkeypatch.setattr("klondike_edu.teaching.publishing.make_sheet._verify", lambda *_: None)
+    return start(tmp_path / "teacher")
 
 
-def send(teacher, *chosen, include=()):
+def send(teacher, *options):
     out = teacher / f"{len(list(teacher.glob('*.zip')))}.zip"
-    make_handout(teacher, out, chosen, [Path(name) for name in include])
+    assert main(["handout", str(teacher), "--out", str(out), *options]) == 0
     return out
 
 
-def reword_sheet(teacher, old, new):
-    edit(teacher / SHEET, old, new)
-    save(teacher / SHEET, editions.issued(notebooks.read(teacher / SHEET), SHEET))
+def reword_sheet(teacher, old, new, name=SHEET):
+    """Make the sheet again from a solution with other words in it."""
+    solution = teacher / name.replace("/", "/solutions/")
+    if not solution.exists():
+        write(solution, *texts(teacher / name)[:3])
+    edit(solution, old, new)
+    assert main(["sheet", str(solution)]) == 0
+
+
+def update_in(folder, *handout):
+    with contextlib.chdir(folder):
+        update(*handout)
 
 
 def test_a_sheet_and_its_checks_arrive_together_and_the_work_stays(kit, student, capsys):
@@ -64,13 +80,13 @@ def test_a_sheet_and_its_checks_arrive_together_and_the_work_stays(kit, student,
 
 
 def test_running_a_cell_is_not_changing_it(kit, student):
-    lesson = notebooks.read(student / LESSON)
+    lesson = read(student / LESSON)
     output = {"output_type": "stream", "name": "stdout", "text": "Dealt"}
     lesson["cells"][1].update(outputs=[output], execution_count=1, metadata={"trusted": True})
     save(student / LESSON, lesson)
     edit(kit / LESSON, "Welcome", "Hello")
     update()
-    assert notebooks.read(student / LESSON)["cells"][1]["outputs"] == [output]
+    assert read(student / LESSON)["cells"][1]["outputs"] == [output]
     edit(kit / LESSON, "play()", "play(deal=1)")
     update()
     assert texts(student / LESSON) == ["Hello.", "play(deal=1)", "Goodbye."]
@@ -89,8 +105,8 @@ def test_the_instructors_wording_outlasts_the_kits_and_other_corrections_arrive(
     edit(kit / SHEET, "check(one)", "check(one, hints=1)")
     (kit / CHECKS).write_text(f"{CHECK}# The kit's", encoding="utf-8")
     for folder in (teacher, student):
-        update_folder(folder)
-        assert texts(folder / SHEET) == ["Ours.", STUB, "check(one, hints=1)"]
+        start(folder)
+        assert texts(folder / SHEET)[:3] == ["Ours.", STUB, "check(one, hints=1)"]
         assert (folder / CHECKS).read_text(encoding="utf-8").endswith("# Ours")
     update(send(teacher))
     assert texts(student / LESSON) == ["Welcome to CS 2.", "play()", "Farewell."]
@@ -108,7 +124,7 @@ def test_a_handout_does_not_hold_back_what_the_instructor_left_as_it_was(kit, te
 
 def test_an_older_kit_takes_nothing_back(kit, student, monkeypatch, capsys):
     edit(kit / LESSON, "Welcome", "Older")
-    monkeypatch.setattr(sources, "kit_version", lambda: "0.9")
+    monkeypatch.setattr("importlib.metadata.version", lambda _: "0.9")
     update()
     assert texts(student / LESSON)[0] == "Welcome."
     assert "newer klondike-edu" in capsys.readouterr().out
@@ -120,7 +136,7 @@ def test_an_older_handout_takes_nothing_back(teacher, student, order):
     for word in ("First", "Second"):
         reword_sheet(teacher, texts(teacher / SHEET)[0], f"{word}.")
         (teacher / "exercises/deals.csv").write_text(word, encoding="utf-8")
-        sent.append(send(teacher, "0", include=["exercises/deals.csv"]))
+        sent.append(send(teacher, "--sheet", "0", "--include", "exercises/deals.csv"))
     for number in order:
         update(sent[number])
     fresh_copy(0)
@@ -131,18 +147,19 @@ def test_an_older_handout_takes_nothing_back(teacher, student, order):
 def test_a_changed_module_stays_and_its_correction_goes_beside_it_once(teacher, student):
     for version in ("x = 1", "x = 2"):
         (teacher / "exercises/m.py").write_text(version, encoding="utf-8")
-        update(send(teacher, include=["exercises/m.py"]))
+        update(send(teacher, "--include", "exercises/m.py"))
         if version == "x = 1":
             Path("m.py").write_text("x", encoding="utf-8")
     assert (Path("m.py").read_bytes(), Path("m (corrected).py").read_bytes()) == (b"x", b"x = 2")
     Path("m (corrected).py").unlink()
-    assert not update_folder(student).files
+    update()
+    assert not Path("m (corrected).py").exists()
 
 
 def test_one_corrected_lesson_can_be_sent(teacher, student):
     edit(teacher / LESSON, "Welcome", "Hello")
-    out = send(teacher, LESSON)
-    assert list(archives.Handout.read(out).files) == [LESSON]
+    out = send(teacher, "--sheet", LESSON)
+    assert list(files_in(out)) == [LESSON]
     shutil.move(out, student / "notebooks" / "week5.zip")
     update("week5.zip")
     assert texts(student / LESSON)[0] == "Hello."
@@ -161,14 +178,14 @@ def test_unpacking_a_handout_overwrites_nothing_and_the_folder_serves_too(teache
 
 
 def test_a_notebook_that_was_open_is_corrected_again(teacher, student):
-    in_the_tab = notebooks.read(student / SHEET)
+    in_the_tab = read(student / SHEET)
     reword_sheet(teacher, "Return one", "Ours")
     update(send(teacher))
     save(student / SHEET, in_the_tab)
     assert "There are corrections for 00_play.ipynb" in repr(progress())
     edit(student / SHEET, STUB, ANSWER)
     update()
-    assert texts(student / SHEET) == ["Ours.", ANSWER, "check(one)"]
+    assert texts(student / SHEET)[:3] == ["Ours.", ANSWER, "check(one)"]
 
 
 def test_an_interruption_at_any_write_loses_nothing(kit, teacher, student, tmp_path, monkeypatch):
@@ -187,13 +204,14 @@ def test_an_interruption_at_any_write_loses_nothing(kit, teacher, student, tmp_p
         with monkeypatch.context() as patch:
             patch.setattr(Path, "replace", cut)
             try:
-                update_folder(copy, out)
+                update_in(copy, out)
                 break
             except KeyboardInterrupt:
                 assert ANSWER in texts(copy / SHEET)
-        update_folder(copy, out)
+        update_in(copy, out)
         assert texts(copy / SHEET)[1] == ANSWER and "# Ours" in texts(copy / SHEET)[2]
-        assert len(texts(copy / SHEET)) == 4 and (copy / CHECKS).read_bytes() == b"# Ours"
+        assert len(texts(copy / SHEET)) == len(texts(teacher / SHEET)) + 1
+        assert (copy / CHECKS).read_bytes() == b"# Ours"
     assert allowed > 4
 
 
@@ -206,14 +224,17 @@ def test_a_zip_that_is_no_handout_changes_nothing(teacher, student, capsys, kind
         shutil.make_archive(path.with_suffix(""), "zip", student)
     elif kind != "missing":
         facts = {"version": 9} if kind == "newer" else {"files": ["../x.py"]}
-        path.write_bytes(archives.zipped(archives.manifest("handout", **facts) | {"../x.py": b""}))
+        with zipfile.ZipFile(path, "w") as archive:
+            manifest = {"format": "klondike-edu handout", "version": 1} | facts
+            archive.writestr("klondike-edu.json", json.dumps(manifest))
+            archive.writestr("../x.py", "")
     assert main(["update", str(path)]) == 1
     assert "a.zip" in capsys.readouterr().err and everything(student) == before
 
 
 @pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
 def test_a_folder_as_an_earlier_release_made_it_becomes_todays_with_its_work(release, tmp_path):
-    for archive in editions.RELEASES.glob(f"{release}*.zip"):
+    for archive in RELEASES.glob(f"{release}*.zip"):
         shutil.unpack_archive(archive, tmp_path)
     worked = {
         "exercises/01_cards.ipynb": "class WinRecord",
@@ -221,18 +242,22 @@ def test_a_folder_as_an_earlier_release_made_it_becomes_todays_with_its_work(rel
     }
     for name, old in worked.items():
         edit(tmp_path / name, old, f"my_own = 1\n{old}")
-    update_folder(tmp_path)
-    for name, content in kit_files(solutions=True).items():
+    start(tmp_path)
+    paths = [*KIT.glob("notebooks/**/[!.]*.*"), *KIT.glob("exercises/**/[!.]*.*")]
+    for name in (p.relative_to(KIT).as_posix() for p in paths if p.suffix in (".py", ".ipynb")):
+        if ".ipynb_checkpoints" in name:
+            continue
         if name in worked:
             nbformat.validate(nbformat.read(tmp_path / name, as_version=4))
             assert "".join(texts(tmp_path / name)).count("my_own = 1") == 1
-            for text in texts(catalog.KIT_COURSE / name):
+            for text in texts(KIT / name):
                 assert text in "".join(texts(tmp_path / name)).replace("my_own = 1\n", "")
         elif name.endswith(".ipynb"):
-            assert texts(tmp_path / name) == texts(catalog.KIT_COURSE / name), name
+            assert texts(tmp_path / name) == texts(KIT / name), name
         else:
-            assert (tmp_path / name).read_bytes() == content
-    assert not update_folder(tmp_path).files
+            assert (tmp_path / name).read_bytes() == (KIT / name).read_bytes()
+    done = everything(tmp_path)
+    assert everything(start(tmp_path)) == done
 
 
 @pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
@@ -240,11 +265,10 @@ def test_a_sheet_from_an_earlier_releases_handout_takes_corrections(release, tea
     old, name = DATA / f"handout-{release}.zip", "exercises/week1.ipynb"
     shutil.unpack_archive(old, student)
     edit(student / name, "pass  # Your code here.", "return 1")
-    update_folder(teacher, old)
-    edit(teacher / name, "Return one", "Return 1")
-    save(teacher / name, editions.issued(notebooks.read(teacher / name), name))
+    update_in(teacher, old)
     (teacher / "exercises/week1_checks.py").write_text(CHECK, encoding="utf-8")
-    update(send(teacher, "week1"))
+    reword_sheet(teacher, "Return one", "Return 1", name)
+    update(send(teacher, "--sheet", "week1"))
     update(old)
     assert texts(student / name)[:2] == ["# Sample sheet\n\nReturn 1.", ANSWER]
     assert Path("week1_checks.py").read_text(encoding="utf-8") == CHECK
@@ -255,5 +279,20 @@ def test_the_stored_files_of_this_release_open(student):
         folder.extractall(student)
     Path("week1.ipynb").rename("mine.ipynb")
     update(DATA / "handout-1.2.0.zip")
-    blank = editions.carried(notebooks.read(Path("mine.ipynb")))
+    blank = blank_in(read(Path("mine.ipynb")))
     assert texts(Path("week1.ipynb")) == [one["source"] for one in blank["cells"]]
+
+
+def test_checks_whose_end_was_deleted_are_not_taken_for_cut_short(student):
+    shorter = "".join(CHECK.splitlines(keepends=True)[:-2])
+    (student / CHECKS).write_text(shorter, encoding="utf-8")
+    update()
+    assert (student / CHECKS).read_text(encoding="utf-8") == shorter
+
+
+def test_a_fresh_copy_from_an_older_kit_takes_nothing_back(kit, student, monkeypatch):
+    edit(kit / SHEET, "Return one", "Older")
+    monkeypatch.setattr("importlib.metadata.version", lambda _: "0.9")
+    fresh_copy(0)
+    assert texts(Path("00_play (fresh).ipynb"))[0] == "Return one."
+    assert "corrections" not in repr(progress())

@@ -1,6 +1,9 @@
 """An instructor follows the worked example in docs/exercises.md."""
 
+import base64
+import contextlib
 import errno
+import io
 import json
 import re
 import shlex
@@ -13,18 +16,9 @@ from unittest.mock import Mock, patch
 import nbformat
 import pytest
 
-from klondike_edu import check, fresh_copy, progress
+from klondike_edu import check, fresh_copy, progress, update
 from klondike_edu.cli import main
-from klondike_edu.storage import notebooks
-from klondike_edu.teaching.course import editions
-from klondike_edu.teaching.course.archives import Handout
-from klondike_edu.teaching.course.update import update_folder
-from klondike_edu.teaching.publishing.handout import make_handout
-from klondike_edu.teaching.publishing.make_sheet import make_sheet
-from klondike_edu.teaching.publishing.sheet_text import without_solutions
-from klondike_edu.teaching.publishing.student_files import student_files
-from klondike_edu.teaching.runner.cells import Cell
-from klondike_edu.teaching.runner.run import run_work
+from tests.teaching.course.small_kit import blank_in, files_in, read
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "exercises.md").read_text(encoding="utf-8")
 ANSWER, CALL, CHECKS, HELD_BACK, WITH_STUB, *_ = re.findall(r"```python\n(.*?)```", GUIDE, re.S)
@@ -44,20 +38,44 @@ def all_text(files):
     """All that can be read in these files, down to the blank copies inside a notebook."""
     texts = [content.decode() for content in files.values()]
     for name in (name for name in files if name.endswith(".ipynb")):
-        inner = notebooks.parse(files[name], name)
-        while inner := editions.carried(inner):
+        inner = json.loads(files[name])
+        while inner := blank_in(inner):
             texts.append(json.dumps(inner))
     return "".join(texts)
 
 
 def cells_of(path):
-    return notebooks.read(path)["cells"]
+    return read(path)["cells"]
+
+
+def command(*words):
+    """Run klondike-edu, and raise its complaint if it has one."""
+    with contextlib.redirect_stderr(io.StringIO()) as complaint:
+        if main(list(map(str, words))):
+            raise ValueError(complaint.getvalue())
+
+
+def make_sheet():
+    command("sheet", SOLUTION)
+    return SHEET
 
 
 def quick_sheet():
     """Without the seconds that it takes to try the solution and the stub."""
     with patch("klondike_edu.teaching.publishing.make_sheet._verify"):
-        return make_sheet(SOLUTION)
+        return make_sheet()
+
+
+def handout(*options):
+    command("handout", "--out", "out.zip", *options)
+    return files_in("out.zip")
+
+
+def receive(path):
+    """A student with an empty course folder gives this zip to update."""
+    Path("student/.updates").mkdir(parents=True)
+    with contextlib.chdir("student"):
+        update(Path("..", path))
 
 
 def work_in(sheet, code="return len([card for card in cards if card.color == 'red'])"):
@@ -76,16 +94,16 @@ def course(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_the_worked_example_goes_from_solution_to_a_student_who_passes(tmp_path, monkeypatch):
-    for command in COMMANDS:
-        assert main(shlex.split(command)[1:]) == 0
-    files = Handout.read(Path("week5.zip")).files
+    for line in COMMANDS:
+        command(*shlex.split(line)[1:])
+    files = files_in("week5.zip")
     assert sorted(files) == ["exercises/conftest.py", SHEET.as_posix(), "exercises/week5_checks.py"]
     assert not re.search(r"return sum|Half of a deck|secret", all_text(files))
 
-    update_folder(Path("student"), Path("week5.zip"))
+    receive("week5.zip")
     monkeypatch.chdir("student")
     nbformat.validate(nbformat.read(SHEET, as_version=4))
-    assert progress().done == 0
+    assert "○ count_red" in repr(progress("week5"))
     work_in(SHEET)
     fresh_copy("week5")
     tested = subprocess.run([sys.executable, "-m", "pytest", SHEET], capture_output=True)
@@ -100,12 +118,12 @@ def test_the_worked_example_goes_from_solution_to_a_student_who_passes(tmp_path,
 
 @pytest.mark.slow
 def test_held_back_checks_count_only_in_grading():
-    answer = [
-        Cell("cell 1", "def count_red(cards): return sum(c.color == 'red' for c in cards[:9])")
-    ]
-    assert run_work(answer, SHEET).reports["count_red"].passed
-    report = run_work(answer, SHEET, held_back=True).reports["count_red"]
-    assert "kept for grading. Half of a deck" in report.text
+    work_in(quick_sheet(), "return sum(c.color == 'red' for c in cards[:9])")
+    assert "✓ count_red" in repr(progress())
+    Path("in").mkdir()
+    SHEET.rename("in/Ada.ipynb")
+    command("grade", "in", "--sheet", quick_sheet(), "--out", "marks")
+    assert "kept for grading. Half of a deck" in Path("marks/feedback/Ada.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -128,22 +146,22 @@ def test_held_back_checks_count_only_in_grading():
 def test_no_sheet_is_made_from_a_faulty_solution(old, new, reason):
     write_solution(ANSWER.replace(old, new))
     with pytest.raises(ValueError, match=reason):
-        make_sheet(SOLUTION)
+        make_sheet()
     assert not SHEET.exists()
 
 
 def test_a_solution_without_checks_is_told_which_file_to_write():
     Path("exercises/week5_checks.py").unlink()
     with pytest.raises(ValueError, match=r"there is no week5_checks\.py"):
-        make_sheet(SOLUTION)
+        make_sheet()
 
 
 def test_checks_saved_on_windows_are_read_like_any_others():
     saved = CHECKS.replace("\n", "\r\n").encode("utf-8-sig")
     Path("exercises/week5_checks.py").write_bytes(saved)
     quick_sheet()
-    assert student_files(Path()).files["exercises/week5_checks.py"] == saved
-    assert progress().total == 1
+    assert handout()["exercises/week5_checks.py"] == saved
+    assert "0 of 1 exercises" in repr(progress())
 
 
 def test_a_sheet_is_made_again_until_someone_works_in_it():
@@ -158,13 +176,14 @@ def test_a_sheet_is_made_again_until_someone_works_in_it():
 
 
 def test_a_stub_takes_the_place_of_its_solution():
-    assert without_solutions(WITH_STUB) == "def top_of(cards):\n    return cards[0]"
+    write_solution(WITH_STUB)
+    assert cells_of(quick_sheet())[0]["source"] == "def top_of(cards):\n    return cards[0]"
 
 
 def test_a_handout_refuses_a_sheet_with_answers_in_it():
     work_in(quick_sheet())
     with pytest.raises(ValueError, match="may hold answers"):
-        make_handout(Path(), Path("out.zip"))
+        handout()
     assert not Path("out.zip").exists()
 
 
@@ -174,9 +193,9 @@ def test_answers_under_another_name_are_left_out_and_cannot_be_included(stray):
     SHEET.rename(SHEET.with_stem("week5-Copy1"))
     Path("exercises/week5.py").write_text(ANSWER, encoding="utf-8")
     write_solution(path=Path("exercises/draft.ipynb"))
-    assert f"exercises/{stray}" not in student_files(Path()).files
+    assert f"exercises/{stray}" not in handout()
     with pytest.raises(ValueError, match=r"has been changed|holds a solution"):
-        student_files(Path(), include=[Path("exercises", stray)])
+        handout("--include", f"exercises/{stray}")
 
 
 @pytest.fixture
@@ -192,7 +211,7 @@ def test_a_handout_says_what_it_left_out_and_packs_it_on_request(extras, capsys)
     packed, left_out = capsys.readouterr().out.split("Left out")
     assert left_out.splitlines()[1:3] == ["  exercises/deals.csv", "  exercises/marks"]
     assert "--include" in left_out
-    names = Handout.read(Path("handout.zip")).files
+    names = files_in("handout.zip")
     others = [name for name in names if not re.search("week5|conftest", name)]
     assert others == ["exercises/data/x.txt"]
     assert others[0] in packed
@@ -210,14 +229,14 @@ def test_a_handout_says_what_it_left_out_and_packs_it_on_request(extras, capsys)
 )
 def test_marks_and_solutions_cannot_be_included(extras, path, reason):
     with pytest.raises(ValueError, match=reason):
-        student_files(Path(), include=[Path(path)])
+        handout("--include", path)
 
 
 @pytest.mark.parametrize("here", [".", "exercises"])
 def test_a_handed_out_sheet_comes_back_after_it_is_deleted(here, monkeypatch):
     blank = cells_of(quick_sheet())
-    make_handout(Path(), Path("out.zip"))
-    update_folder(Path("student"), Path("out.zip"))
+    handout()
+    receive("out.zip")
     sheet = Path("student", SHEET).absolute()
     sheet.unlink()
     monkeypatch.chdir(Path("student", here))
@@ -254,7 +273,7 @@ def test_a_full_disk_leaves_the_old_sheet_and_no_zip(monkeypatch):
 def test_a_handout_of_one_sheet_holds_no_other():
     main(["start", ".", "--no-launch"])
     quick_sheet()
-    assert make_handout(Path(), Path("out.zip"), ["week5"]) == [
+    assert list(handout("--sheet", "week5")) == [
         "exercises/week5.ipynb",
         "exercises/conftest.py",
         "exercises/week5_checks.py",
@@ -275,7 +294,7 @@ def test_a_handout_refuses_a_solution_in_the_wrong_folder():
     Path("notebooks").mkdir()
     write_solution(path=Path("notebooks/draft.ipynb"))
     with pytest.raises(ValueError, match="holds a solution"):
-        make_handout(Path(), Path("out.zip"))
+        handout()
 
 
 def test_a_handout_has_cleared_lessons_and_no_litter():
@@ -284,7 +303,7 @@ def test_a_handout_has_cleared_lessons_and_no_litter():
         write_solution("1 + 1", Path(name))
     for name in ("week5_held_back.py", "week5_held_back_old.py", "week5_held_back-Copy1.py"):
         Path("exercises", name).write_text(HELD_BACK, encoding="utf-8")
-    files = student_files(Path()).files
+    files = handout()
     assert list(files) == ["notebooks/intro.ipynb"]  # Nor the checks of a sheet yet to be made.
     assert "secret" not in all_text(files)
 
@@ -292,7 +311,7 @@ def test_a_handout_has_cleared_lessons_and_no_litter():
 def test_a_handout_overwrites_nothing():
     Path("out.zip").write_bytes(b"mine")
     with pytest.raises(ValueError, match="already exists"):
-        make_handout(Path(), Path("out.zip"))
+        handout()
     assert Path("out.zip").read_bytes() == b"mine"
 
 
@@ -330,18 +349,19 @@ def test_a_marker_that_is_not_ours_stops_a_sheet_and_a_lesson(marker, make):
     cell = make(f"{marker}\n{SECRET}") if marker in MISSPELT else make(SECRET, metadata=marker)
     with_cell(SOLUTION, cell)
     with pytest.raises(ValueError, match=r"week5\.ipynb, cell 3: "):
-        make_sheet(SOLUTION)
+        make_sheet()
     Path("notebooks").mkdir()
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), "notebooks/extra.ipynb")
     with pytest.raises(ValueError, match="holds a solution"):
-        student_files(Path())
+        handout()
 
 
 @pytest.mark.parametrize(
     "line", ["start_solver()", "## Solution", "Begin solutions with a test.", "SEND_ANSWER = 1"]
 )
 def test_ordinary_words_are_no_marker(line):
-    assert without_solutions(line) == line
+    write_solution(line)
+    assert cells_of(quick_sheet())[0]["source"] == line
 
 
 def test_a_picture_is_handed_out_only_if_the_sheet_shows_it():
@@ -349,19 +369,20 @@ def test_a_picture_is_handed_out_only_if_the_sheet_shows_it():
     pictures = {"a b.png": {"image/png": "shown"}, "b.png": {"image/png": SECRET}}
     with_cell(SOLUTION, nbformat.v4.new_markdown_cell(text, attachments=pictures))
     quick_sheet()
-    published = all_text(student_files(Path()).files)
+    published = all_text(handout())
     assert "shown" in published and SECRET not in published
 
 
 def test_a_lesson_keeps_nothing_that_does_not_show_in_its_cells():
     cell = nbformat.v4.new_markdown_cell("Hello", metadata={"note": SECRET})
-    draft = editions.cleared({"cells": [cell | {"source": SECRET}], "metadata": {}})
-    lesson = nbformat.v4.new_notebook(cells=[cell], metadata={"widgets": {"state": SECRET}})
+    draft = json.dumps(nbformat.v4.new_notebook(cells=[cell | {"source": SECRET}]))
+    stamp = {"format": 2, "blank": base64.b64encode(draft.encode()).decode()}
+    metadata = {"widgets": {"state": SECRET}, "klondike_edu": stamp}
     Path("notebooks").mkdir()
-    Path("notebooks/a.ipynb").write_bytes(notebooks.as_bytes(editions.stamped(lesson, draft)))
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=metadata), "notebooks/a.ipynb")
     for name in ("a solutions.ipynb", "a (brought back).ipynb"):
         write_solution(SECRET, Path("notebooks", name))
-    published = all_text(student_files(Path()).files)
+    published = all_text(handout())
     assert "Hello" in published and SECRET not in published
 
 
@@ -374,7 +395,7 @@ def test_a_file_that_the_sheet_names_goes_with_it_unless_it_is_work_or_marks():
         "mine.py": "# Saved from a notebook cell",
     }.items():
         Path("exercises", name).write_text(text, encoding="utf-8")
-    names = student_files(Path()).files
+    names = handout()
     assert [name for name in names if not re.search("week5|conftest", name)] == [
         "exercises/deals.csv"
     ]

@@ -7,6 +7,7 @@ const KEPT = "Your work is kept in this browser only. Download it to keep it saf
 const NO_DRIVE = ` Python can't see your files here, so progress() and scores won't work:
   use an https address, in a window that isn't private.`;
 const NO_PYTHON = "Python could not be loaded. Check your connection, and reload this page.";
+const LONG = "Still running. If it never ends, press the stop button ■ to see where it is.";
 const EDITION = `klondikeEdition ${import.meta.url}`; // The one that the stored work is up to.
 const pause = (ms = 50) => new Promise((resolve) => setTimeout(resolve, ms));
 const onlyTab = beTheOnlyTab(async () => window.jupyterapp && saveAll(window.jupyterapp));
@@ -85,9 +86,11 @@ if (!openFiles(app).length && !location.search) {
 }
 
 const WAITING = ["initializing", "connecting", "starting", "restarting", "unknown"];
+let busyFor = 0;
 setInterval(() => {
   const status = app.shell.currentWidget?.sessionContext?.kernelDisplayStatus;
-  const text = task || (WAITING.includes(status) ? waiting : "");
+  busyFor = status === "busy" ? busyFor + 200 : 0;
+  const text = task || (WAITING.includes(status) ? waiting : busyFor > 10_000 ? LONG : "");
   if (note.textContent !== text) note.textContent = text;
   if (text) note.dataset.suit = "♠♡♣♢"[new Date().getSeconds() % 4];
   openFiles(app);
