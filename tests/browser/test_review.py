@@ -90,7 +90,7 @@ def test_changed_work_is_found_and_confirmed(lab, room):
     start_at(lab, "half")
     shows(lab, "class", "changed")
     press(lab, "n")
-    shows(lab, "result", "has changed since you decided")
+    shows(lab, "result", "Changed since you reviewed it")
     press(lab, "Enter")
     expect(lab.page.locator(".kr-class")).not_to_contain_text("changed", **PATIENCE)
     assert room.rows["Cy"]["half"] == "0" and "half" not in room.rows["Cy"]["notes"]

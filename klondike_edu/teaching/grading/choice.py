@@ -9,7 +9,7 @@ from klondike_edu.teaching.checking import catalog
 from klondike_edu.teaching.course import blanks
 from klondike_edu.teaching.course.archives import MANIFEST
 from klondike_edu.teaching.grading.answers import MODULE, read_modules, with_imported
-from klondike_edu.teaching.grading.uploads import work_suffix
+from klondike_edu.teaching.grading.uploads import Upload, work_suffix
 from klondike_edu.teaching.runner.cells import (
     Cell,
     defined_names,
@@ -61,17 +61,19 @@ class Chooser:
                 break
         return pieces[:1], unread
 
-    def sheets_among(self, files: Files) -> list[PurePath]:
-        """The pieces that are no part of another."""
-        ours = [name for name in files if name.parts[-2:] == ("exercises", f"{self._sheet}.ipynb")]
+    def find_sheets(self, uploads: list[Upload]) -> None:
+        """Tell each upload whether it is a course folder's sheet, or a piece that is no module."""
+        files = {PurePath(*upload.parts): upload.file for upload in uploads if upload.file}
+        ours = {name for name in files if name.parts[-2:] == ("exercises", f"{self._sheet}.ipynb")}
         courses = {name.parents[1] for name in ours}
-        others = [name for name in files if courses.isdisjoint(name.parents)]
-        pieces, _ = self._read(others, files)
-        imported = {name for piece in pieces for name in piece.imported}
-        return ours + [piece.name for piece in pieces if piece.name not in imported]
+        pieces, _ = self._read([name for name in files if courses.isdisjoint(name.parents)], files)
+        sheets = ours | {p.name for p in pieces} - {name for p in pieces for name in p.imported}
+        for upload in uploads:
+            upload.is_sheet = PurePath(*upload.parts) in sheets
 
     def _read(self, names: list[PurePath], files: Files) -> tuple[list[Piece], list[str]]:
-        pieces, unread, modules = {}, [], dict[PurePath, list[Cell]]()
+        pieces: dict[tuple[PurePath, Path], Piece] = {}  # A copy in the same folder is no other.
+        unread, modules = [], dict[PurePath, list[Cell]]()
         for name in names:
             file, home = files[name], name.parent
             if not work_suffix(name.name) or home.name == "solutions":
@@ -82,7 +84,7 @@ class Chooser:
                 unread.append(str(error).replace(file.name, name.name, 1))
                 continue
             if home not in modules:
-                below = [each for each in files if each.is_relative_to(home)]
+                below = [each for each in files if each.parts[: len(home.parts)] == home.parts]
                 modules[home] = read_modules({n.relative_to(home): files[n] for n in below})
             others = [module for module in modules[home] if module.label != name.name]
             code = with_imported(only_code(cells), others)
@@ -90,14 +92,7 @@ class Chooser:
             if defined_names(text) & self._names and not _CHECKS.search(text):
                 imported = {home / cell.label for cell in code if cell.kind == MODULE}
                 attempted = defined_names(blanks.own_code(code, self._given)) & self._names
-                pieces[name] = Piece(name, cells, others, imported, attempted)
-        in_notebooks = {
-            files[module]
-            for piece in pieces.values()
-            if work_suffix(piece.name.name) == ".ipynb"
-            for module in piece.imported
-        }
-        different = {(name.parent, files[name]): piece for name, piece in reversed(pieces.items())}
-        return [
-            p for (_, file), p in reversed(different.items()) if file not in in_notebooks
-        ], unread
+                pieces.setdefault((home, file), Piece(name, cells, others, imported, attempted))
+        notebooks = [piece for piece in pieces.values() if work_suffix(piece.name.name) == ".ipynb"]
+        in_notebooks = {files[module] for piece in notebooks for module in piece.imported}
+        return [piece for (_, file), piece in pieces.items() if file not in in_notebooks], unread

@@ -2,13 +2,13 @@
 
 import uuid
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+from klondike_edu.model.values import is_number, require
 from klondike_edu.storage.files import fingerprint
-from klondike_edu.teaching.grading import stored
-from klondike_edu.teaching.grading.out_folder import DECISIONS, RECORDS
+from klondike_edu.teaching.grading.out_folder import DECISIONS, RECORDS, reading, write
+from klondike_edu.teaching.grading.remarks import Remarks
 from klondike_edu.wording import counted
 
 LAST_SEEN = f"{RECORDS}/.decided.json"  # Our own copy, by which we notice a replaced file.
@@ -24,12 +24,9 @@ class Decision:
     id: str = ""  # Tells a copy of it from another marker's equal one.
 
     def __post_init__(self) -> None:
-        is_points = isinstance(self.mark, int | float) and 0 <= self.mark <= MAX_POINTS
-        if not (is_points or self.mark is None) or type(self.comment) is not str:
-            raise ValueError(
-                "a mark is a number of points with no quotes, and a comment is text, "
-                f"unlike {self.mark!r} and {self.comment!r}"
-            )
+        is_points = self.mark is None or is_number(self.mark, 0, MAX_POINTS)
+        require(is_points, "A mark", "a number of points with no quotes", self.mark)
+        require(isinstance(self.comment, str), "A comment", "text in quotes", self.comment)
 
     def key(self, page: str, name: str) -> str:
         return fingerprint(repr([page, name, str(self), self.seen, self.id]))[:12]
@@ -85,41 +82,38 @@ class Decisions:
 
     @classmethod
     def read(cls, path: Path) -> "Decisions":
-        def build(data: dict[str, Any]) -> Decisions:
-            if not all(0 <= points <= MAX_POINTS for points in data["questions"].values()):
-                raise ValueError(f"A question has from 0 to {MAX_POINTS} points.")
+        with reading(path, "decisions", "Mend it in an editor, or put back a copy.") as data:
+            for name, points in data["questions"].items():
+                require(is_number(points, 0, MAX_POINTS), name, f"0 to {MAX_POINTS} points", points)
             made = {
                 page: {name: Decision(**decision) for name, decision in decided.items()}
                 for page, decided in data["decisions"].items()
             }
-            saved, met = data.get("saved", ""), list(data.get("met", []))
+            saved, met = data.get("saved", ""), data.get("met", [])
             return cls(data.get("sheet", ""), data["questions"], made, saved, met)
 
-        return stored.read(path, "decisions", build, "Mend it in an editor, or put back a copy.")
-
     @classmethod
-    def load(cls, folder: Path) -> tuple["Decisions", list[str]]:
-        """A folder's decisions, with any that have vanished from its file, and remarks on those."""
+    def load(cls, folder: Path, remarks: Remarks) -> "Decisions":
+        """A folder's decisions, with any that have vanished from its file."""
         paths = folder / DECISIONS, folder / LAST_SEEN
         now, last = (cls.read(path) if path.exists() else cls() for path in paths)
-        if now == last:
-            return now, []
         if now.saved == last.saved or not paths[1].exists():
-            stored.write(paths[1], "decisions", asdict(now))
-            return now, []
+            if now != last:
+                write(paths[1], "decisions", vars(now))
+            return now
         lost = sum(name not in now.decisions.get(page, {}) for page, name, _ in last.each())
-        remarks = last.merge(now)
+        disagreements = last.merge(now)
         last.save(folder)
-        if lost or remarks:
-            remarks.insert(
-                0,
+        if lost or disagreements:
+            remarks.add(
                 f"{DECISIONS} was replaced or deleted, and {counted(lost, 'decision')} had "
                 "vanished. The folder now has both its own decisions and those of the new file.",
+                *disagreements,
             )
-        return last, remarks
+        return last
 
     def save(self, folder: Path) -> None:
         self.saved = uuid.uuid4().hex[:12]
         self.decisions = {page: decided for page, decided in self.decisions.items() if decided}
         for name in (DECISIONS, LAST_SEEN):
-            stored.write(folder / name, "decisions", asdict(self))
+            write(folder / name, "decisions", vars(self))

@@ -50,6 +50,17 @@ def find_leads(
     return leads
 
 
+def all_leads(results: Results) -> list[tuple[str, str, list[str]]]:
+    """What each is about, the students' names, and their pages."""
+    found = [
+        (f"{lead.exercise}, {'as the solution' if lead.like_solution else 'alike'}", lead.pages)
+        for lead in results.leads
+    ]
+    found += [(f"The same id, {given}", pages) for given, pages in repeated_ids(results).items()]
+    names = {page: str(grade.student) for page, grade in results.grades.items()}
+    return [(what, "; ".join(filter(None, map(names.get, who))), who) for what, who in found]
+
+
 def repeated_ids(results: Results) -> dict[str, list[str]]:
     """Each id that more than one student gave in a personal exercise, with their pages."""
     pages: dict[str, list[str]] = {}

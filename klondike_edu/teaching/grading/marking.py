@@ -21,8 +21,9 @@ from klondike_edu.teaching.grading.answers import (
     with_imported,
 )
 from klondike_edu.teaching.grading.choice import Chooser, Files, Piece
-from klondike_edu.teaching.grading.records import Answer, Grade, Work
-from klondike_edu.teaching.grading.results import check_question_name
+from klondike_edu.teaching.grading.out_folder import WORK
+from klondike_edu.teaching.grading.records import Answer, Grade
+from klondike_edu.teaching.grading.results import Results, check_question_name
 from klondike_edu.teaching.runner.cells import Cell, only_code, read_all_cells
 from klondike_edu.teaching.runner.files import handed_out
 from klondike_edu.teaching.runner.job import CRASH, NOT_DEFINED
@@ -65,8 +66,17 @@ class Marker:
         judges = dict.fromkeys([*catalog.dependencies(sheet), *handed_out(sheet).values()])
         texts = [file.read_bytes().splitlines() for file in judges]
         self.checks = fingerprint(repr([self._seed, texts]))[:16]
-        squeezed = b"".join(b"".join(file.read_bytes().split()) for file in files)
-        self.checks_in_format_1 = fingerprint(squeezed)[:16]
+
+    def preside_over(self, results: Results) -> None:
+        """From now on, only the marks that these checks have given count."""
+        results.questions, results.checks = self.questions, self.checks
+        results.sheet_file = str(self.sheet)
+        results.save_class()
+        files = catalog.checks_files(self.sheet, held_back=True)
+        as_in_format_1 = fingerprint(b"".join(b"".join(f.read_bytes().split()) for f in files))[:16]
+        for grade in list(results.grades.values()):
+            if grade.checks == as_in_format_1:
+                results.save_grade(replace(grade, checks=self.checks))
 
     def try_the_checks(self) -> None:
         """Raise a ValueError if they fail on the solution, as they would on the whole class."""
@@ -87,11 +97,13 @@ class Marker:
                     f"check. Mend it, or mend {files}.\n{report.as_text(hints=0)}"
                 )
 
-    def mark(self, work: Work, store: Path, grade: Grade) -> Grade:
-        """The grade with all that is found in the work. Raises whatever keeps it from running."""
-        files = {PurePath(name): store / kept for name, kept in work.files.items()}
+    def mark(self, grade: Grade, out: Path) -> Grade:
+        """The grade with all that is found in its work. Raises whatever keeps it from running."""
+        work = grade.work
+        assert work
+        files = {PurePath(name): out / WORK / kept for name, kept in work.files.items()}
         if not all(file.is_file() for file in files.values()):
-            raise ValueError(f"The copy of their work is gone from {store}.")
+            raise ValueError(f"The copy of their work is gone from {out / WORK}.")
         pieces, unread = self.chooser.choose(files)
         problems = [*work.problems, *unread][:MAX_LISTED]
         notes = ["Late."] * grade.student.late + problems

@@ -1,8 +1,10 @@
-"""When two names are the same, and when they are only near enough to ask about."""
+"""When two names are the same, when they are near enough to ask about, and a file's name."""
 
 import re
 import unicodedata
 from difflib import get_close_matches
+
+WINDOWS_DEVICES = re.compile(r"con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 
 def key(name: str) -> str:
@@ -37,3 +39,14 @@ def are_near(one: str, other: str) -> bool:
         return True
     orders = ["".join(more), "".join(reversed(more))]
     return bool(few and get_close_matches("".join(few), orders, cutoff=0.85))
+
+
+def file_stem(name: str) -> str:
+    """The start of a file name that works on every system.
+
+    >>> file_stem("Ελένη <Π.>")
+    'Ελένη_Π'
+    """
+    stem = re.sub(r"[\s\x00-\x1f\x7f<>:\"/\\|?*.#%&'=+@]+", "_", name)
+    stem = "".join(filter(str.isprintable, stem))[:50].strip("_-") or "student"
+    return f"{stem}_" if WINDOWS_DEVICES.fullmatch(stem) else stem

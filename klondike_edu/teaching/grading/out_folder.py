@@ -1,15 +1,17 @@
-"""The --out folder. Grading again replaces our own untouched files there, and nothing else."""
+"""The --out folder: what lies in it, its lock, and its JSON files.
 
-import itertools
-import re
-from collections.abc import Iterator, Mapping
+Format 2 of those added fields to format 1, and changed none.
+"""
+
+import json
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from klondike_edu.storage import files as storage
-from klondike_edu.storage.files import StorageError, read_document, write_bytes, write_document
+from klondike_edu.storage.files import StorageError, read_document, write_bytes
 
 GRADES = "grades.csv"
 SUMMARY = "summary.html"
@@ -20,29 +22,10 @@ CLASS = "class.json"
 DECISIONS = "decisions.json"
 RECORDS = "records"
 WORK = "work"
-RECORD = ".graded.json"  # Fingerprints of the files as we wrote them.
-SIGNS = [[RECORD], [GRADES, SUMMARY], [CLASS, DECISIONS]]  # Each tells a results folder.
-KIND, VERSION = "grading record", 1
+WRITTEN = ".graded.json"  # Fingerprints of the files as we wrote them.
+VERSION = 2
+MAX_BYTES = 30_000_000
 LOCK_SECONDS = 120
-WINDOWS_DEVICES = re.compile(r"con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
-
-
-def page_name(student: str, taken: set[str]) -> str:
-    """A file name that works on every system and, even ignoring case, is not yet in `taken`.
-
-    >>> page_name("Ελένη <Π.>", set())
-    'Ελένη_Π.html'
-    """
-    stem = re.sub(r"[\s\x00-\x1f\x7f<>:\"/\\|?*.#%&'=+@]+", "_", student)
-    stem = "".join(filter(str.isprintable, stem))[:50].strip("_-") or "student"
-    if WINDOWS_DEVICES.fullmatch(stem):
-        stem += "_"
-    for number in itertools.count(1):
-        name = f"{stem}.html" if number == 1 else f"{stem}-{number}.html"
-        if name.casefold() not in taken:
-            break
-    taken.add(name.casefold())
-    return name
 
 
 @contextmanager
@@ -68,61 +51,21 @@ def prepare(out: Path) -> None:
         ) from None
 
 
-def publish(out: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]]:
-    """Write the texts. Returns a sentence for each file set aside, and one if any failed."""
-    ours = set(_recorded(out))
-    contents = {out / name: text.encode(errors="replace") for name, text in files.items()}
-    new = {path: _fingerprint(path, content) for path, content in contents.items()}
-    # Recorded first, so that a run that is cut short leaves nothing that looks foreign.
-    _record(out, ours | set(new.values()))
-    remarks, failures, replaced = [], [], set()
-    for path, content in contents.items():
-        try:
-            old = _fingerprint(path, path.read_bytes()) if path.exists() else ""
-            if old == new[path]:
-                continue
-            if old and old not in ours:
-                names = (path.with_stem(f"{path.stem} (kept {n})") for n in itertools.count(1))
-                kept = path.rename(next(name for name in names if not name.exists()))
-                remarks.append(f'{path.name} held changes of yours, and is now "{kept.name}".')
-            path.parent.mkdir(exist_ok=True)
-            write_bytes(path, content)
-            replaced.add(old)
-        except (OSError, StorageError) as error:
-            failures.append((path.name, error))
-    _record(out, (ours - replaced) | set(new.values()))
-    again = f'The marks are saved. To write it again: klondike-edu grade --out "{out.absolute()}"'
-    return remarks, [
-        f"{name} is out of date. Is it open in Excel? {error} {again}"
-        for name, error in failures[:1]  # A full disk must not fill the screen.
-    ]
-
-
-def withdraw(out: Path, names: list[str]) -> None:
-    """Delete these files, if they are as we wrote them."""
-    ours = set(_recorded(out))
-    for path in (out / name for name in names):
-        if path.is_file() and _fingerprint(path, path.read_bytes()) in ours:
-            path.unlink()
-
-
-def untouched_pages(out: Path) -> list[Path]:
-    ours, pages = set(_recorded(out)), (out / FEEDBACK).glob("*.html")
-    return [path for path in pages if _fingerprint(path, path.read_bytes()) in ours]
-
-
-def _fingerprint(path: Path, content: bytes) -> str:
-    # With the name, because a copy that the instructor made is theirs.
-    return storage.fingerprint(path.name.encode(errors="replace") + content)
-
-
-def _record(out: Path, fingerprints: set[str]) -> None:
-    write_document(out / RECORD, KIND, VERSION, {"files": sorted(fingerprints)})
-
-
-def _recorded(out: Path) -> list[str]:
+@contextmanager
+def reading(path: Path, kind: str, way_out: str) -> Iterator[dict[str, Any]]:
+    """A file's fields. If the block can't make sense of them, the file is damaged."""
+    document = read_document(path, f"{kind} file", VERSION, way_out, MAX_BYTES)
     try:
-        files = read_document(out / RECORD, KIND, VERSION).get("files")
-    except StorageError:
-        return []  # Then nothing counts as ours, and nothing is lost.
-    return [str(item) for item in files] if isinstance(files, list) else []
+        yield document
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise StorageError(f"{path.name} is damaged ({error}). {way_out}") from None
+
+
+def write(path: Path, kind: str, fields: dict[str, Any]) -> None:
+    """Unlike write_document, this leaves Greek as Greek, for a person to read."""
+    document = {"format": f"klondike-edu {kind} file", "version": VERSION, **fields}
+    text = json.dumps(document, indent=1, ensure_ascii=False, default=vars)
+    if len(content := text.encode(errors="replace") + b"\n") > MAX_BYTES:
+        raise StorageError(f"{path.name} would pass the limit of {MAX_BYTES // 10**6} MB.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_bytes(path, content)

@@ -2,7 +2,7 @@
 
 from klondike_edu.display.html import Html, join, tag
 from klondike_edu.teaching.grading.records import Grade
-from klondike_edu.teaching.grading.results import Results
+from klondike_edu.teaching.grading.results import Mark, Results
 
 # Students' text is escaped. On top of that, the browser is told to run and fetch nothing.
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"
@@ -50,48 +50,36 @@ def folded(title: str, *content: object, is_open: bool = False) -> Html:
 
 def feedback_page(results: Results, grade: Grade) -> str:
     files = ", ".join(file.rpartition("/")[2] for file in grade.file.split(" | "))
-    total, marks = results.total(grade), join("Not marked yet")
+    marks, total, score = results.marks(grade), results.total(grade), join("Not marked yet")
+    waiting = [mark.answer.unsure for mark in marks if mark.points is None]
     if total is not None:
-        so_far = " so far" if results.unmarked(grade) else ""
-        marks = join(tag("b", f"{total:g} of {results.maximum:g}"), " points", so_far)
-    waiting = [grade.answers[n].unsure for n in results.unmarked(grade) if n in grade.answers]
+        so_far = " so far" if waiting else ""
+        score = join(tag("b", f"{total:g} of {results.maximum:g}"), " points", so_far)
     notes = [tag("li", note) for note in dict.fromkeys([*grade.notes, *waiting]) if note]
     return page(
         grade.student.name,
         tag("p", f"Feedback on {results.sheet}", files and f", from {files}", class_="quiet"),
-        tag("p", marks, class_="total"),
+        tag("p", score, class_="total"),
         notes and tag("ul", notes, class_="notes"),
-        (exercise_html(results, grade, name) for name in results.points),
+        (exercise_html(results, mark, Html(mark.answer.html)) for mark in marks),
     )
 
 
-def exercise_html(results: Results, grade: Grade, name: str, as_text: bool = False) -> Html:
+def exercise_html(results: Results, mark: Mark, report: str) -> Html:
     """What a person has said, and what the checks said. Only the mark that counts is in sight."""
-    answer, mark = grade.answers.get(name), results.mark(grade, name)
-    said = _decision_html(results, grade, name)
-    if answer is None or results.is_due(grade) or (answer.unsure and not answer.html):
-        return said
-    text = answer.text or f"{name}: {answer.share * results.points[name]:g}"
-    report = tag("p", text, class_="text") if as_text else Html(answer.html)
-    if mark is None or mark != results.checked_mark(grade, name):
-        report = folded("What the checks found, which is not your mark", report)
-    return join(
-        said, answer.task and tag("p", "Your own rule: ", answer.task, class_="text"), report
-    )
-
-
-def _decision_html(results: Results, grade: Grade, name: str) -> Html:
-    decision, mark = results.decision(grade, name), results.mark(grade, name)
-    if decision is None and mark is not None:
-        return Html()
-    verdict = "not marked yet." if mark is None else f"{mark:g} of {results.points[name]:g}."
-    if mark is not None and results.checked_mark(grade, name) not in (None, mark):
+    verdict = "not marked yet." if mark.points is None else f"{mark.points:g} of {mark.most:g}."
+    if mark.points is not None and mark.checked not in (None, mark.points):
         verdict += " Your instructor gave this mark."
-    rubric = [tag("li", line) for line in results.rubric(name)]
-    return tag(
+    rubric = [tag("li", line) for line in results.rubric(mark.name)]
+    said = tag(
         "div",
-        [tag("b", name), f": {verdict}"],
-        decision and tag("div", decision.comment, class_="text", dir="auto"),
+        [tag("b", mark.name), f": {verdict}"],
+        tag("div", mark.decision.comment, class_="text", dir="auto"),
         rubric and tag("div", "What earns points:", tag("ul", rubric), class_="quiet"),
         class_="decided",
     )
+    if report and (mark.points is None or mark.points != mark.checked):
+        report = folded("What the checks found, which is not your mark", report)
+    is_said = mark.points is None or mark.decision.mark is not None or mark.decision.comment
+    task = mark.answer.task and tag("p", "Your own rule: ", mark.answer.task, class_="text")
+    return join(said if is_said else None, task, report)

@@ -4,13 +4,22 @@ Each has a file of their own, saved as soon as they are graded. So a regrade lea
 alone, and a run that is cut short keeps what it had done.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from klondike_edu.teaching.grading import stored
-from klondike_edu.teaching.grading.out_folder import RECORDS
-from klondike_edu.teaching.grading.students import Student
+from klondike_edu.teaching.grading import out_folder
+
+
+@dataclass
+class Student:
+    name: str
+    id: str = ""  # Moodle's participant or group id, or Canvas's user id or anonymous id.
+    late: bool = False
+    system: str = ""  # "Moodle" or "Canvas", if the id is theirs.
+    other_ids: list[str] = field(default_factory=list)  # If Canvas's name can be read otherwise.
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.id else self.name
 
 
 @dataclass
@@ -59,17 +68,17 @@ class Grade:
 
     @classmethod
     def read(cls, path: Path) -> "Grade":
-        def build(document: dict[str, Any]) -> Grade:
-            data = document["grade"]
+        with out_folder.reading(path, "grade", "Delete it, and grade that student again.") as file:
+            data = file["grade"]
             data["student"] = Student(**data["student"])
             data["answers"] = {name: Answer(**answer) for name, answer in data["answers"].items()}
             data["work"] = Work(**data["work"]) if data.get("work") else None
             return cls(**data)
 
-        return stored.read(path, "grade", build, "Delete it, and grade that student again.")
-
     def path(self, folder: Path) -> Path:
-        return (folder / RECORDS / self.page).with_suffix(".json")
+        return (folder / out_folder.RECORDS / self.page).with_suffix(".json")
 
-    def save(self, folder: Path) -> None:
-        stored.write(self.path(folder), "grade", {"grade": asdict(self)})
+    @property
+    def script(self) -> str:
+        """Where the folder has the code that they wrote."""
+        return f"{out_folder.ANSWERS}/{Path(self.page).stem}.py"

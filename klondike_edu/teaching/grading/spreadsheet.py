@@ -6,44 +6,35 @@ import re
 
 from klondike_edu.teaching.grading.leads import repeated_ids
 from klondike_edu.teaching.grading.out_folder import FEEDBACK
-from klondike_edu.teaching.grading.records import Answer
 from klondike_edu.teaching.grading.results import COLUMNS, Results
 
 
 def grades_table(results: Results) -> str:
     separator, point = (";", ",") if results.semicolons else (",", ".")
-    # Without the byte order mark, Excel garbles every name that isn't plain English.
     table = io.StringIO()
-    table.write("\ufeff")
     writer = csv.writer(table, delimiter=separator)
-    parts = _parts(results)
-    headings = [*COLUMNS[:2], *results.points, *COLUMNS[2:], *map(": ".join, parts)]
-    writer.writerow(map(as_text, headings))
+    # Only running a check tells its parts, so they come from the answers.
+    judged = (
+        results.mark(grade, name) for name in results.exercises for grade in results.in_order()
+    )
+    parts = dict.fromkeys((mark.name, part) for mark in judged for part in mark.answer.parts)
+    writer.writerow(
+        map(as_text, [*COLUMNS[:2], *results.points, *COLUMNS[2:], *map(": ".join, parts)])
+    )
     repeats = {page: given for given, pages in repeated_ids(results).items() for page in pages}
     for grade in results.in_order():
-        notes = results.notes(grade)
+        marks = results.marks(grade)
+        notes = results.notes(grade, marks)
         if grade.page in repeats:
             notes.append(f"Another student gave the same id, {repeats[grade.page]}.")
+        earned = {mark.name: mark.answer.parts for mark in marks if mark.checked is not None}
         row: list[str | float | None] = [grade.student.name, grade.student.id]
-        row += [*(results.mark(grade, name) for name in results.points), results.total(grade)]
+        row += [*(mark.points for mark in marks), results.total(grade)]
         row += [" | ".join(notes), grade.file, f"{FEEDBACK}/{grade.page}"]
-        sure = {
-            n: a for n, a in grade.answers.items() if results.checked_mark(grade, n) is not None
-        }
-        row += [sure.get(name, Answer()).parts.get(part) for name, part in parts]
+        row += [earned.get(name, {}).get(part) for name, part in parts]
         writer.writerow(_cell(value, point) for value in row)
-    return table.getvalue()
-
-
-def _parts(results: Results) -> list[tuple[str, str]]:
-    """Each exercise's parts. Only running its check tells them, so they come from the answers."""
-    found = (
-        (name, part)
-        for name in results.exercises
-        for grade in results.in_order()
-        for part in grade.answers.get(name, Answer()).parts
-    )
-    return list(dict.fromkeys(found))
+    # Without the byte order mark, Excel garbles every name that isn't plain English.
+    return f"\ufeff{table.getvalue()}"
 
 
 def _cell(value: str | float | None, point: str) -> str:

@@ -2,14 +2,15 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from klondike_edu.storage.files import StorageError, read_document
 from klondike_edu.teaching.course.archives import MANIFEST
 from klondike_edu.teaching.grading import canvas_names
 from klondike_edu.teaching.grading.names import key, words
+from klondike_edu.teaching.grading.records import Student
 from klondike_edu.teaching.grading.uploads import WORK_ENDING, Upload
 from klondike_edu.wording import listed
 
@@ -26,18 +27,6 @@ Entries = dict[str, list[Upload]]  # What a folder holds, each with all that lie
 
 
 @dataclass
-class Student:
-    name: str
-    id: str = ""  # Moodle's participant or group id, or Canvas's user id or anonymous id.
-    late: bool = False
-    system: str = ""  # "Moodle" or "Canvas", if the id is theirs.
-    other_ids: list[str] = field(default_factory=list)  # If Canvas's name can be read otherwise.
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.id})" if self.id else self.name
-
-
-@dataclass
 class Submission:
     student: Student
     uploads: list[Upload]
@@ -46,18 +35,13 @@ class Submission:
 
 
 class Divider:
-    """`sheets_among` picks out the files that are each a copy of the sheet, by what they hold."""
-
-    def __init__(
-        self, sheet: str, sheets_among: Callable[[dict[PurePath, Path]], list[PurePath]]
-    ) -> None:
+    def __init__(self, sheet: str) -> None:
         self._sheet, self._sheet_words = sheet, set(words(sheet))
-        self._sheets_among = sheets_among
 
-    def divide(self, uploads: list[Upload], source: Path, is_one: bool = False) -> list[Submission]:
+    def divide(self, uploads: list[Upload], source: Path, is_one: bool) -> list[Submission]:
         """Everyone who has a file or a folder, in the order of their names."""
         entries = _entries(uploads)
-        sheets = [] if _has_system_names(entries) else self._sheets(entries)
+        sheets = [] if _has_system_names(entries) else _sheets(entries)
         holders = {sheet.parts[0] for sheet in sheets}
         # A hand-in says whose it is, which the folder that it was saved to may not.
         is_around = source.is_dir() and any(MANIFEST in upload.parts[1:] for upload in uploads)
@@ -85,9 +69,6 @@ class Divider:
             )
         return submissions
 
-    def holds_the_sheet(self, submission: Submission) -> bool:
-        return bool(self._sheets(_entries(submission.uploads)))
-
     def _divide(self, entries: Entries) -> Iterator[Submission]:
         from_canvas = canvas_names.read(entries)
         may_hold_work = [
@@ -103,12 +84,12 @@ class Divider:
             elif name in from_canvas:
                 yield _from_canvas(under, from_canvas[name])
             elif not inside or self._is_one_students(inside):
-                yield self._plain(name, under, is_folder=bool(inside) or under[0].is_folder)
+                yield self._plain(
+                    name, under, is_folder=bool(inside) or not (under[0].file or under[0].problem)
+                )
             elif _has_system_names(inside):
                 yield from self._divide(inside)
-            elif len(sheets := self._sheets(inside)) < 2 and not (
-                sheets and self._is_nameless(name)
-            ):
+            elif len(sheets := _sheets(inside)) < 2 and not (sheets and self._is_nameless(name)):
                 yield self._plain(name, under, is_folder=True)
             elif self._is_nameless(name) or may_hold_work == [name]:  # It is round the class.
                 yield from self._divide(inside)
@@ -134,7 +115,7 @@ class Divider:
         """Does the work in this folder bear no name, so that the folder's must be its author's?"""
         if MANIFEST in entries or _has_system_names(entries):
             return MANIFEST in entries
-        sheets = self._sheets(entries)
+        sheets = _sheets(entries)
         if "exercises" in entries:  # It is a course folder, in which a sheet may have any name.
             return all(self._is_nameless(sheet.parts[0]) for sheet in sheets)
         return bool(sheets) and all(self._is_nameless(p) for sheet in sheets for p in sheet.parts)
@@ -145,10 +126,6 @@ class Divider:
             word for word in found if word not in self._sheet_words and not NOBODY.fullmatch(word)
         ]
         return own != found and all(word.isdecimal() and len(word) < 5 for word in own)
-
-    def _sheets(self, entries: Entries) -> list[PurePath]:
-        uploads = (upload for under in entries.values() for upload in under)
-        return self._sheets_among({PurePath(*u.parts): u.file for u in uploads if u.file})
 
 
 def _signer(manifest: Path) -> str:
@@ -164,6 +141,10 @@ def _entries(uploads: list[Upload], depth: int = 0) -> Entries:
         if parts := upload.parts[depth:]:
             entries.setdefault(parts[0], []).append(replace(upload, parts=parts))
     return entries
+
+
+def _sheets(entries: Entries) -> list[PurePath]:
+    return [PurePath(*u.parts) for under in entries.values() for u in under if u.is_sheet]
 
 
 def _has_system_names(entries: Entries) -> bool:

@@ -8,11 +8,11 @@ import statistics
 from collections import Counter
 
 from klondike_edu.display.html import Html, join, tag
-from klondike_edu.teaching.grading.leads import repeated_ids
+from klondike_edu.teaching.grading.leads import all_leads
 from klondike_edu.teaching.grading.out_folder import ANSWERS, FEEDBACK, REVIEW
 from klondike_edu.teaching.grading.pages import exercise_html, folded, page
 from klondike_edu.teaching.grading.records import Answer, Grade
-from klondike_edu.teaching.grading.results import Results
+from klondike_edu.teaching.grading.results import Mark, Results
 from klondike_edu.wording import counted
 
 MAX_MISTAKES = 8
@@ -22,46 +22,44 @@ KINDS = {"passed": "full marks", "partly": "some", "failed": "not yet", "blank":
 
 def summary_page(results: Results) -> str:
     totals = [total for total in map(results.total, results.grades.values()) if total is not None]
-    waiting = sum(bool(results.unmarked(grade)) for grade in results.grades.values())
+    marks = [results.marks(grade) for grade in results.in_order()]
+    waiting = sum(any(mark.points is None for mark in own) for own in marks)
     figures = (
         f": mean {statistics.mean(totals or [0]):.1f} of {results.maximum:g}, "
         f"median {statistics.median(totals or [0]):g}, "
         f"{totals.count(results.maximum)} with full marks"
     )
-    exported = [tag("li", remark) for remark in results.exported]
     students = (_student(results, grade) for grade in results.in_order())
     return page(
         f"Class summary: {results.sheet}",
         tag("p", tag("b", counted(len(totals), "student")), figures, class_="total"),
         tag("p", f"Marks are still to come for {waiting}.", class_="quiet") if waiting else None,
-        tag("table", _exercise_bars(results), _total_bars(totals, results.maximum)),
+        tag("table", _exercise_bars(marks), _total_bars(totals, results.maximum)),
         tag("h2", "The most common mistakes"),
-        _mistakes(results) or tag("p", "None, in the exercises that were attempted."),
+        _mistakes(marks) or tag("p", "None, in the exercises that were attempted."),
         tag("h2", "Leads"),
         _leads(results),
         _ids(results),
-        exported and tag("h2", "The last export"),
-        exported and folded("Who is missing, late or unmatched", tag("ul", exported)),
         tag("h2", "Students"),
         folded("Names and marks, folded away for the projector", students),
     )
 
 
-def _exercise_bars(results: Results) -> list[Html]:
+def _exercise_bars(marks: list[list[Mark]]) -> list[Html]:
     keys = [[tag("span", text, class_=f"key {kind}"), " "] for kind, text in KINDS.items()]
     rows = [_row("Exercise", keys, cell="th")]
-    for name, points in results.points.items():
-        counts = Counter[str]()
-        for grade in results.grades.values():
-            mark, answer = results.mark(grade, name), grade.answers.get(name)
-            if mark:
-                counts["passed" if mark >= points else "partly"] += 1
-            elif mark is not None:
-                is_blank = answer and not (answer.mistakes or answer.share)
-                counts["blank" if is_blank else "failed"] += 1
-        label = name if points == 1 else f"{name} ({points:g} points)"
-        rows.append(_bar(label, counts, len(results.grades)))
+    for column in zip(*marks, strict=True):
+        name, most = column[0].name, column[0].most
+        counts = Counter(_kind(mark) for mark in column if mark.points is not None)
+        rows.append(_bar(name if most == 1 else f"{name} ({most:g} points)", counts, len(marks)))
     return rows
+
+
+def _kind(mark: Mark) -> str:
+    if mark.points:
+        return "passed" if mark.points >= mark.most else "partly"
+    is_blank = (mark.checked == 0 or mark.answer.unsure) and not mark.answer.mistakes
+    return "blank" if is_blank else "failed"
 
 
 def _total_bars(totals: list[float], maximum: float) -> list[Html]:
@@ -88,13 +86,12 @@ def _row(*cells: object, cell: str = "td") -> Html:
     return tag("tr", (tag(cell, content) for content in cells))
 
 
-def _mistakes(results: Results) -> list[Html]:
+def _mistakes(marks: list[list[Mark]]) -> list[Html]:
     """An example that is open has no id or mark in it."""
     told: dict[tuple[str, str], list[Answer]] = {}
-    for grade in results.in_order():
-        for name, answer in grade.answers.items():
-            for mistake in answer.mistakes if results.checked_mark(grade, name) is not None else ():
-                told.setdefault((name, mistake), []).append(answer)
+    for mark in (mark for own in marks for mark in own if mark.checked is not None):
+        for mistake in mark.answer.mistakes:
+            told.setdefault((mark.name, mistake), []).append(mark.answer)
     commonest = sorted(told.items(), key=lambda item: -len(item[1]))[:MAX_MISTAKES]
     shown = []
     for place, ((name, mistake), answers) in enumerate(commonest):
@@ -105,17 +102,12 @@ def _mistakes(results: Results) -> list[Html]:
 
 
 def _leads(results: Results) -> Html:
-    found = [
-        (f"{lead.exercise}: {'as the solution' if lead.like_solution else 'alike'}", lead.pages)
-        for lead in results.leads
-    ]
-    found += [(f"The same id, {given}", pages) for given, pages in repeated_ids(results).items()]
-    if not found:
+    if not (found := all_leads(results)):
         return tag("p", "No answers are unusually alike, or the same as the solution.")
     return folded(
         f"{counted(len(found), 'lead')}, folded away",
         tag("p", f"A lead is no proof. Read the answers in {REVIEW} or in {ANSWERS}/."),
-        tag("table", (_row(what, results.labels(pages)) for what, pages in found)),
+        tag("table", (_row(what, who) for what, who, _ in found)),
     )
 
 
@@ -131,16 +123,21 @@ def _ids(results: Results) -> Html | None:
 
 
 def _student(results: Results, grade: Grade) -> Html:
-    total = results.total(grade)
+    total, marks = results.total(grade), results.marks(grade)
     heading = join(
         tag("bdi", str(grade.student)),
         tag("b", "" if total is None else f"{total:g}"),
-        (tag("small", note) for note in results.notes(grade)),
+        (tag("small", note) for note in results.notes(grade, marks)),
     )
     return tag(
         "details",
         tag("summary", heading),
         tag("p", f"With pictures and hints: {FEEDBACK}/{grade.page}", class_="quiet"),
-        (exercise_html(results, grade, name, as_text=True) for name in results.points),
+        (exercise_html(results, mark, _in_words(mark)) for mark in marks),
         class_="student",
     )
+
+
+def _in_words(mark: Mark) -> str:
+    text = mark.answer.text or ("" if mark.checked is None else f"{mark.name}: {mark.checked:g}")
+    return text and tag("p", text, class_="text")

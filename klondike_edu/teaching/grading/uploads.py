@@ -4,20 +4,19 @@ No name from a zip is trusted: work is unpacked to numbered files.
 """
 
 import errno
-import itertools
 import re
-import shutil
 import unicodedata
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from klondike_edu.teaching.grading.out_folder import ANSWERS, FEEDBACK, SIGNS, WORK
+from klondike_edu.teaching.grading import out_folder as out
+from klondike_edu.teaching.grading.remarks import Remarks
 from klondike_edu.teaching.runner.cells import MAX_BYTES
 
 MB = 1_000_000
-MAX_FILE = MAX_BYTES
 MAX_INNER_ZIP = 200 * MB  # Both its own size, and the work unpacked from it.
 MAX_UNPACKED = 2000 * MB
 MAX_ENTRIES = 100_000
@@ -32,11 +31,12 @@ UNCLEAR_NAMES = (
     "--zip-encoding: utf-8 for a zip from a Mac, or a Windows code page such as cp850 or cp737."
 )
 RESULTS = "{} holds the results of grading, and not submissions. Give results with --out."
+SIGNS = [[out.WRITTEN], [out.GRADES, out.SUMMARY], [out.CLASS, out.DECISIONS]]  # Of such a folder.
 
 Parts = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Upload:
     """A file or a folder. A zip that holds work counts as a folder."""
 
@@ -44,126 +44,130 @@ class Upload:
     place: str  # Its whole path in the download.
     file: Path | None = None  # None for a folder, and if there is a problem.
     problem: str = ""
-    is_folder: bool = False
     number: int = 0  # Canvas's file id, which is higher for a later upload.
+    is_sheet: bool = False  # It has the sheet's exercises, and is no module of another that has.
+
+
+class Refused(Exception):
+    """What is wrong with a file, in words that follow its name."""
 
 
 class Unpacker:
-    """Walks one download. `warnings` collects what the instructor should know about it."""
+    """Walks one download. Results of ours, and the folder to `skip`, are no part of it."""
 
-    def __init__(self, scratch: Path, skip: Path, zip_encoding: str | None = None) -> None:
-        self.warnings: set[str] = set()
-        self._files = (scratch / str(number) for number in itertools.count())
-        self._skip = skip.resolve()
-        self._encoding = zip_encoding
+    def __init__(self, scratch: Path, skip: Path, encoding: str | None, remarks: Remarks) -> None:
+        self._scratch, self._skip = scratch, skip.resolve()
+        self._encoding, self._remarks = encoding, remarks
+        self._found: list[Upload] = []
         self._unpacked = 0
 
     def uploads(self, source: Path) -> list[Upload]:
-        """All that is in a folder or a zip, or one file. Results of ours are never among them."""
+        """All that is in a folder or a zip, or one file."""
+        real = source.resolve()
         if not source.exists():
             raise ValueError(f"There is no folder or zip {source}. Check its name.")
-        if source.is_dir():
-            is_part = source.resolve().name in (ANSWERS, FEEDBACK, WORK)
-            if _is_results(source) or (is_part and _is_results(source.resolve().parent)):
-                raise ValueError(RESULTS.format(source))
-            return list(self._folder(source, (), source.resolve()))
-        if WORK_ENDING.search(source.name):
-            return list(self._file(source, _upload(_readable(source.name))))
-        whole, *uploads = self._zip(source, _upload(), 1, MAX_UNPACKED)
-        if whole.problem:
-            raise ValueError(f"{source.name} {whole.problem}. Download it again, or unpack it.")
-        return uploads
+        is_part = real.name in (out.ANSWERS, out.FEEDBACK, out.WORK) and _is_results(real.parent)
+        if is_part or _is_results(real):
+            raise ValueError(RESULTS.format(source))
+        try:
+            if source.is_dir():
+                self._folder(source, (), real)
+            elif WORK_ENDING.search(source.name):
+                self._add((_readable(source.name),), source)
+            else:
+                self._zip(source, (), 1, MAX_UNPACKED)
+        except Refused as problem:
+            raise ValueError(f"{source.name} {problem}. Download it again, or unpack it.") from None
+        if not (found := [upload for upload in self._found if upload.parts]):
+            raise ValueError(f"There are no submissions in {source}. Is it the right one?")
+        return found
 
-    def _folder(self, folder: Path, above: Parts, root: Path) -> Iterator[Upload]:
-        for path in sorted(folder.iterdir()):
-            upload = _upload(*above, _readable(path.name))
-            try:
-                if _is_junk(upload.parts[-1]):
-                    continue
+    def _add(self, parts: Parts, file: Path | None = None, problem: str = "") -> None:
+        self._found.append(Upload(parts, "/".join(parts), file, problem))
+
+    @contextmanager
+    def _trying(self, parts: Parts) -> Iterator[None]:
+        """A problem with one file costs only its owner."""
+        try:
+            yield
+        except Refused as problem:
+            self._add(parts, problem=str(problem))
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise  # A full disk is no student's zero.
+            self._add(parts, problem=f"can't be read ({error.strerror})")
+
+    def _folder(self, folder: Path, above: Parts, root: Path) -> None:
+        for path in sorted(path for path in folder.iterdir() if not _is_junk(path.name)):
+            parts = (*above, _readable(path.name))
+            with self._trying(parts):
                 if path.is_symlink() and not (path.is_file() and root in path.resolve().parents):
-                    yield replace(upload, problem="is a link, and was not followed")
+                    raise Refused("is a link, and was not followed")
+                if path.is_dir() and path.resolve() != self._skip and not _is_results(path):
+                    self._add(parts)
+                    self._folder(path, parts, root)
+                elif path.is_file() and _is_zip(path.name):  # It may be the whole class's download.
+                    self._zip(path, parts, 1, MAX_UNPACKED)
                 elif path.is_file():
-                    yield from self._file(path, upload)
-                elif path.is_dir() and path.resolve() != self._skip and not _is_results(path):
-                    yield replace(upload, is_folder=True)
-                    yield from self._folder(path, upload.parts, root)
-            except OSError as error:
-                yield replace(upload, problem=f"can't be read ({error.strerror})")
+                    path.open("rb").close()  # If it can't be read, say so now.
+                    _require_size(path.name, path.stat().st_size)
+                    self._add(parts, path)
 
-    def _file(self, path: Path, upload: Upload) -> Iterator[Upload]:
-        path.open("rb").close()  # If it can't be read, say so now.
-        if _is_zip(upload.parts):  # It may be the whole class's download, lying alone in a folder.
-            yield from self._zip(path, upload, 1, MAX_UNPACKED)
-        else:
-            yield _too_big(upload, path.stat().st_size) or replace(upload, file=path)
-
-    def _zip(self, path: Path, whole: Upload, depth: int, room: int) -> Iterator[Upload]:
-        """The zip itself, and then what is in it."""
+    def _zip(self, path: Path, above: Parts, depth: int, room: int) -> None:
         try:
             archive = zipfile.ZipFile(
                 path, metadata_encoding=self._encoding if depth == 1 else None
             )
         except UnicodeError:
-            yield replace(whole, problem="has names that need another --zip-encoding")
-            return
+            raise Refused("has names that need another --zip-encoding") from None
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
-            yield replace(whole, problem="is damaged or not a zip")
-            return
+            raise Refused("is damaged or not a zip") from None
         with archive:
-            if len(archive.infolist()) > MAX_ENTRIES:
-                yield replace(whole, problem=f"holds more than {MAX_ENTRIES:,} files")
-                return
-            names = set(archive.namelist())
-            if whole.parts and not any(WORK_ENDING.search(n) or _is_zip((n,)) for n in names):
-                yield replace(whole, file=path)  # It is data, which the work may open itself.
-                return
-            ours = tuple(_results_in(names))
-            if ours and not whole.parts and all(name.startswith(ours) for name in names):
+            if len(names := archive.namelist()) > MAX_ENTRIES:
+                raise Refused(f"holds more than {MAX_ENTRIES:,} files")
+            if above and not any(WORK_ENDING.search(name) or _is_zip(name) for name in names):
+                return self._add(above, path)  # It is data, which the work may open itself.
+            ours = _results_in(set(names))
+            if ours and not above and all(name.startswith(ours) for name in names):
                 raise ValueError(RESULTS.format(path))
-            yield replace(whole, is_folder=True)
+            self._add(above)
             full = self._unpacked + room
             for entry in archive.infolist():
                 is_clear = entry.flag_bits & UTF8_FLAG or entry.filename.isascii()
                 if depth == 1 and not (is_clear or self._encoding):
-                    self.warnings.add(UNCLEAR_NAMES)
+                    self._remarks.add(UNCLEAR_NAMES)
                 steps = re.split(r"[/\\]", _readable(entry.filename))
                 own = [step.replace(":", "_") for step in steps if step not in ("", ".", "..")]
-                parts = (*whole.parts, *own)
-                upload = replace(_upload(*parts), is_folder=not steps[-1])
                 if not own or any(map(_is_junk, own)) or entry.filename.startswith(ours):
                     continue
-                if ".." in steps or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
-                    problem = "was refused: its path in the zip leaves the folder"
-                    yield replace(upload, problem=problem)
-                elif upload.is_folder:
-                    yield upload
-                elif too_big := _too_big(upload, entry.file_size):
-                    yield too_big
-                elif _is_zip(parts) and depth == MAX_ZIP_DEPTH:
-                    yield replace(upload, problem=f"was refused: zips go only {depth} deep")
-                elif self._unpacked + entry.file_size > full:
-                    yield replace(
-                        upload, problem=f"was refused: its zip holds over {room // MB} MB"
-                    )
-                elif (unpacked := self._unpack(archive, entry, upload)).file and _is_zip(parts):
-                    left = min(MAX_INNER_ZIP, full - self._unpacked)
-                    yield from self._zip(unpacked.file, upload, depth + 1, left)
-                else:
-                    yield unpacked
+                with self._trying(parts := (*above, *own)):
+                    if ".." in steps or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
+                        raise Refused("was refused: its path in the zip leaves the folder")
+                    _require_size(own[-1], entry.file_size)
+                    if self._unpacked + entry.file_size > full:
+                        raise Refused(f"was refused: its zip holds over {room // MB} MB")
+                    if not _is_zip(steps[-1]):
+                        self._add(parts, self._unpack(archive, entry) if steps[-1] else None)
+                    elif depth < MAX_ZIP_DEPTH:
+                        inner = self._unpack(archive, entry)
+                        self._zip(
+                            inner, parts, depth + 1, min(MAX_INNER_ZIP, full - self._unpacked)
+                        )
+                    else:
+                        raise Refused(f"was refused: zips go only {depth} deep")
 
-    def _unpack(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, upload: Upload) -> Upload:
+    def _unpack(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Path:
         if entry.flag_bits & 1:
-            return replace(upload, problem="is locked with a password")
-        target = next(self._files).with_suffix(work_suffix(upload.parts[-1]))
+            raise Refused("is locked with a password")
         self._unpacked += entry.file_size  # zipfile stops there, whatever the entry really holds.
         try:
-            with archive.open(entry) as packed, target.open("wb") as file:
-                shutil.copyfileobj(packed, file)
+            with archive.open(entry) as packed:
+                content = packed.read(entry.file_size)
         except Exception as error:  # Each kind of compression has errors of its own.
-            if getattr(error, "errno", None) == errno.ENOSPC:
-                raise  # A full disk is no student's zero.
-            return replace(upload, problem=f"can't be unpacked ({error})")
-        return replace(upload, file=target)
+            raise Refused(f"can't be unpacked ({error})") from None
+        target = self._scratch / f"{len(self._found)}{work_suffix(entry.filename)}"
+        target.write_bytes(content)
+        return target
 
 
 def work_suffix(name: str) -> str:
@@ -172,25 +176,19 @@ def work_suffix(name: str) -> str:
     return f".{ending[1].lower()}" if ending else ""
 
 
-def _upload(*parts: str) -> Upload:
-    return Upload(parts, "/".join(parts))
-
-
-def _too_big(upload: Upload, size: int) -> Upload | None:
-    limit = MAX_INNER_ZIP if _is_zip(upload.parts) else MAX_FILE
-    problem = f"was refused: it is over the size limit of {limit // MB} MB"
-    return replace(upload, problem=problem) if size > limit else None
+def _require_size(name: str, size: int) -> None:
+    if size > (limit := MAX_INNER_ZIP if _is_zip(name) else MAX_BYTES):
+        raise Refused(f"was refused: it is over the size limit of {limit // MB} MB")
 
 
 def _is_results(folder: Path) -> bool:
     return any(all((folder / name).is_file() for name in sign) for sign in SIGNS)
 
 
-def _results_in(names: set[str]) -> Iterator[str]:
+def _results_in(names: set[str]) -> Parts:
     """The results folders in a zip, each as the start of the names in it."""
-    for start in {name[: name.rfind("/") + 1] for name in names}:
-        if any(all(start + name in names for name in sign) for sign in SIGNS):
-            yield start
+    starts = {name[: name.rfind("/") + 1] for name in names}
+    return tuple(at for at in starts for sign in SIGNS if all(at + name in names for name in sign))
 
 
 def _is_junk(name: str) -> bool:
@@ -199,8 +197,8 @@ def _is_junk(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in JUNK
 
 
-def _is_zip(parts: Parts) -> bool:
-    return parts[-1].lower().endswith(".zip")
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
 
 
 def _readable(name: str) -> str:

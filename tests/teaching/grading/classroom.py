@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 import zipfile
+from html import unescape
 
 import nbformat
 from nbformat import v4
@@ -112,9 +114,19 @@ class Classroom:
         return (self.out / name).read_text(encoding="utf-8")
 
 
+def lines(view):
+    """The review's list of students: the data of each line, such as its page and its flag."""
+    tags = re.findall(r'<div class="kr-row"((?: [\w-]+="[^"]*")*)>', view["rows"])
+    return [{k: unescape(v) for k, v in re.findall(r'data-(\w+)="([^"]*)"', tag)} for tag in tags]
+
+
+def texts(html):
+    return [unescape(text) for text in re.split(r'<(?:[^>"]|"[^"]*")*>', html) if text]
+
+
 def decide(review, student, exercise, mark="", comment="", was=None):
     """Ask what the review's page asks when a decision is saved."""
     place = {"exercise": exercise, "page": f"{student}.html"}
-    [row] = [row for row in review.answer(place)["rows"] if row["page"] == place["page"]]
+    [row] = [row for row in lines(review.answer(place)) if row["page"] == place["page"]]
     decision = place | {"mark": mark, "comment": comment, "seen": row["seen"], "was": was}
     return review.answer(place | {"decision": decision})

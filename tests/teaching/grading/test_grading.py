@@ -14,9 +14,7 @@ import pytest
 from nbformat import v4
 
 from klondike_edu.cli import main
-from klondike_edu.teaching.grading.out_folder import page_name
 from klondike_edu.teaching.grading.review import Review
-from klondike_edu.teaching.grading.spreadsheet import as_text
 from klondike_edu.teaching.runner.cells import read_cells
 from tests.teaching.grading.classroom import (
     CHECKS,
@@ -25,7 +23,10 @@ from tests.teaching.grading.classroom import (
     Classroom,
     contents,
     hand_in,
+    moodle,
     notebook,
+    texts,
+    zipped,
 )
 
 pytestmark = pytest.mark.slow  # The other files here grade a smaller sheet.
@@ -226,10 +227,12 @@ def test_the_grades_open_in_excel(folder, rows):
     assert marks(rows["'=1+1"]) == "01111"
 
 
-@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", "a;=1", 'a,"=1'])
-def test_no_text_can_start_a_formula(text):
-    for cell in re.split("[,;]", as_text(text)):
-        assert cell.strip(' "')[0] not in "=+-@"
+def test_no_text_can_start_a_formula(tmp_path):
+    names = ["=1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", "a;=1", 'a,"=1', "a\t=1"]
+    room = Classroom(tmp_path)
+    room.grade({"class.zip": zipped({moodle(name, id): "" for id, name in enumerate(names)})})
+    assert len(room.rows) == len(names)
+    assert not re.search(r'(?m)(^|[,;\t])[ "]*[=+@-]', room.read("grades.csv"))
 
 
 def test_feedback_shows_the_failing_case_as_cards(page):
@@ -253,11 +256,11 @@ def test_the_summary_has_a_plot_the_commonest_mistake_first_and_every_student(fo
     assert "<a " not in html  # JupyterLab answers a link from such a page with 403.
 
 
-def test_page_names_are_safe_and_unique_on_windows():
-    taken = set()
-    names = [page_name(name, taken) for name in ["Ann", "ANN", "../a:b?", "NUL", "...", "Ω" * 300]]
-    assert names[:5] == ["Ann.html", "ANN-2.html", "a_b.html", "NUL_.html", "student.html"]
-    assert len(names[5].encode()) < 255
+def test_page_names_are_safe_and_unique_on_windows(tmp_path):
+    room = Classroom(tmp_path)
+    for name in ["Ann.", "ANN?", "../a:b?", "NUL", "...", "Ω" * 300]:
+        room.grade({"a.py": f"# {name}"}, "--student", name)
+    assert set(room.rows) == {"Ann", "ANN-2", "a_b", "NUL_", "student", "Ω" * 50}
 
 
 def test_a_zip_from_moodle_or_canvas_carries_the_ids(tmp_path):
@@ -391,7 +394,7 @@ def test_a_students_own_rule_is_shown_and_another_seed_is_left_for_a_person(tmp_
     rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out", sheet=sheet)
     assert (rows["ann"]["total"], rows["bob"]["total"]) == ("0", "")
     assert "solved for the seed “mine”" in rows["bob"]["notes"]
-    [rule] = [n for n in Review(tmp_path / "out").answer({})["notes"] if "own rule" in n]
+    [rule] = [n for n in texts(Review(tmp_path / "out").answer({})["result"]) if "own rule" in n]
     page = unescape((tmp_path / "out/feedback/ann.html").read_text("utf-8"))
     assert len(rule) > 100 and rule.removeprefix("Their own rule: ") in page
 
@@ -437,7 +440,7 @@ def test_semicolons_are_for_an_excel_that_wants_them(tmp_path):
         ("in --out out --merge lost.json", "There is no file lost.json"),
         ("in --out out --jobs 0", "--jobs"),
         ("in --out out --seconds nan", "--seconds"),
-        ("in --out out --memory 2", "--memory is in MB"),
+        ("in --out out --memory 2", "--memory must be in MB"),
         ("in --out out --zip-encoding klingon", "no code page"),
     ],
 )

@@ -8,10 +8,10 @@ import pytest
 
 from klondike_edu.teaching.grading.leads import find_leads
 from klondike_edu.teaching.grading.marking import Marker
-from klondike_edu.teaching.grading.records import Answer, Grade
+from klondike_edu.teaching.grading.records import Answer, Grade, Student
+from klondike_edu.teaching.grading.remarks import Remarks
 from klondike_edu.teaching.grading.results import Results
 from klondike_edu.teaching.grading.review import Review
-from klondike_edu.teaching.grading.students import Student
 from tests.teaching.grading.classroom import CHECKS, RIGHT, Classroom, notebook
 
 MARKER = Marker(Path(__file__).parents[3] / "exercises" / "04_four_piles.ipynb", None, 0)
@@ -40,7 +40,8 @@ def disguised(code):
 
 def leads(name, codes):
     """Among these and ten students who have left the stub as it was."""
-    results = Results(Path(), "sheet", MARKER.points)
+    results = Results(Path("nowhere"), Remarks())
+    results.exercises = MARKER.points
     for page, code in (codes | {f"idle{n}": MARKER.stubs[name] for n in range(10)}).items():
         results.grades[page] = Grade(Student(page), page, answers={name: Answer(code=code)})
     found = find_leads(results, MARKER.stubs, MARKER.solutions)
@@ -75,7 +76,7 @@ def test_a_repeated_id_is_told_to_the_instructor_alone(tmp_path):
     flagged = [name for name, row in room.rows.items() if "same id, s17" in row["notes"]]
     assert flagged == ["Ann", "Bob"]
     assert "The same id, s17</td><td>Ann; Bob" in room.read("summary.html")
-    assert "The same id, s17: Ann; Bob." in Review(room.out).answer({})["notes"]
+    assert "The same id, s17: Ann; Bob." in Review(room.out).answer({})["result"]
     assert "same id" not in room.read("feedback/Ann.html")
     # The answers are ready for MOSS and JPlag.
     assert len(ast.parse(room.read("answers/Cy.py")).body) == 3

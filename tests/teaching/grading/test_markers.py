@@ -6,7 +6,15 @@ import shutil
 import pytest
 
 from klondike_edu.teaching.grading.review import Review
-from tests.teaching.grading.classroom import CHECKS, PARTLY, QUESTION, RIGHT, Classroom, decide
+from tests.teaching.grading.classroom import (
+    CHECKS,
+    PARTLY,
+    QUESTION,
+    RIGHT,
+    Classroom,
+    decide,
+    lines,
+)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +50,7 @@ def test_a_merge_adds_lists_disagreements_and_overwrites_nothing(room, capsys):
 
     review = Review(room.out)
     view = review.answer({"exercise": "double"})
-    assert view["rows"][0]["flag"] == "disputed" and "gave 9" in view["notes"][0]
+    assert lines(view)[0]["flag"] == "disputed" and "gave 9" in view["result"]
     decide(review, "Ann", "double", "8")
     assert room.exported("Ann", "Bob") == ["66.67", "80.00"]
 
@@ -64,7 +72,7 @@ def test_copying_one_file_over_the_other_loses_nothing_and_is_noticed(room, caps
 
 def test_deleted_decisions_come_back(room):
     (room.out / "decisions.json").unlink()
-    assert "3 decisions had vanished" in Review(room.out).answer({})["remarks"][0]
+    assert "3 decisions had vanished" in Review(room.out).answer({})["remarks"]
     assert json.loads(room.read("decisions.json"))["decisions"]["Ann.html"]["double"]["mark"] == 8
 
 
@@ -88,7 +96,7 @@ def test_another_markers_own_mark_is_news_though_it_equals_an_earlier_one(room):
     decide(Review(room.out), "Ann", "Design", "3")
     decide(Review(room.folder / "copy"), "Ann", "Design", "1")
     room.grade(None, "--merge", room.folder / "copy")
-    assert "The markers disagree: double, Design." in room.rows["Ann"]["notes"]
+    assert "The markers disagree: Design. Another marker gave 1." in room.rows["Ann"]["notes"]
 
 
 def test_a_mark_that_the_other_marker_withdrew_is_disputed_until_it_is_settled(room):
@@ -107,4 +115,4 @@ def test_a_mark_in_quotes_is_named(room, capsys):
     file = room.out / "decisions.json"
     file.write_text(file.read_text("utf-8").replace('"mark": 8.0', '"mark": "8"'), "utf-8")
     assert room.grade() == 1
-    assert "with no quotes, and a comment is text, unlike '8'" in capsys.readouterr().err
+    assert "with no quotes, not '8'" in capsys.readouterr().err

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from klondike_edu.teaching.grading import out_folder
+from klondike_edu.teaching.grading import own_files
 from klondike_edu.teaching.grading.marking import Marker
 from klondike_edu.teaching.grading.review import Review
 from klondike_edu.teaching.runner.job import KitFailure
@@ -114,10 +114,10 @@ def test_a_corrected_check_reaches_everyone_in_the_folder(room):
 def test_after_an_interrupted_regrade_no_mark_of_the_older_checks_is_exported(room, monkeypatch):
     mark = Marker.mark
 
-    def mark_until_bob(self, work, store, grade):
+    def mark_until_bob(self, grade, out):
         if grade.student.name == "Bob Birch":
             raise KeyboardInterrupt
-        return mark(self, work, store, grade)
+        return mark(self, grade, out)
 
     room.set_sheet("week5", CHECKS.replace('"half(2)", 1', '"half(3)", 1.5'))
     with monkeypatch.context() as patch:
@@ -162,7 +162,7 @@ def test_the_kits_own_failure_gives_no_mark_and_keeps_those_of_unchanged_work(ro
 
 
 def test_a_decision_is_saved_while_excel_has_the_grades_open(room, monkeypatch):
-    review, write = Review(room.out), out_folder.write_bytes
+    review, write = Review(room.out), own_files.write_bytes
 
     def write_unless_open(path, content):
         if path.name == "grades.csv":
@@ -170,9 +170,9 @@ def test_a_decision_is_saved_while_excel_has_the_grades_open(room, monkeypatch):
         write(path, content)
 
     with monkeypatch.context() as patch:
-        patch.setattr(out_folder, "write_bytes", write_unless_open)
-        assert "open in Excel" in decide(review, "Ann_Ash_31", "double", "9")["remarks"][0]
-    assert decide(review, "Bob_Birch_33", "half", "0")["remarks"] == []
+        patch.setattr(own_files, "write_bytes", write_unless_open)
+        assert "open in Excel" in decide(review, "Ann_Ash_31", "double", "9")["remarks"]
+    assert decide(review, "Bob_Birch_33", "half", "0")["remarks"] == ""
     assert room.totals == {"Ann_Ash_31": "10", "Bob_Birch_33": "10"}
 
 

@@ -15,8 +15,10 @@ from tests.teaching.grading.classroom import (
     Classroom,
     decide,
     hand_in,
+    lines,
     notebook,
     table,
+    texts,
 )
 
 DESIGN = "## Design\n\nI chose <b>adding</b>."
@@ -49,7 +51,7 @@ def review(room):
 
 
 def flags(review, exercise):
-    return [row["flag"] for row in review.answer({"exercise": exercise})["rows"]]
+    return [row["flag"] for row in lines(review.answer({"exercise": exercise}))]
 
 
 def test_a_decision_reaches_the_total_the_page_and_the_summary(room, review):
@@ -78,21 +80,21 @@ def test_a_question_has_no_mark_until_a_person_gives_one(room, review):
     )
     assert "<b>8.5 of 15</b> points so far" in room.read("feedback/Ann.html")
     view = decide(review, "Ann", "Design", "3")
-    assert (view["rubric"], view["written"][0]["text"]) == (["4: says why"], DESIGN)
+    assert (texts(view["result"])[-1], texts(view["answer"])[2]) == ("4: says why", DESIGN)
     assert (room.totals["Ann"], flags(review, "Design")) == ("11.5", ["", "to mark"])
 
 
-def test_only_finished_marks_are_exported(room, review):
+def test_only_finished_marks_are_exported(room, review, capsys):
     decide(review, "Ann", "Design", "2", "Say why.")
     assert room.exported("Ann", "Bob") == ["70.00", ""]
     assert table(room.out / "moodle-worksheet.csv")[0]["Feedback comments"] == "Design: Say why."
-    assert "No final mark yet" in room.read("summary.html")
-    assert "older than the marks" in decide(review, "Bob", "Design", "2")["remarks"][0]
+    assert "No final mark yet, so the grade is left as it was: Bob" in capsys.readouterr().out
+    assert "older than the marks" in decide(review, "Bob", "Design", "2")["remarks"]
 
 
 def test_the_review_adds_a_question_and_takes_one_away(room, review):
     review.answer({"question": {"name": "Talk", "points": "2"}})
-    assert review.answer({"question": {"name": "Design", "points": "0"}})["maximum"] == 13
+    assert "of 13." in review.answer({"question": {"name": "Design", "points": "0"}})["result"]
     room.grade({"Cy.py": ""})
     assert list(room.rows["Ann"])[2:6] == ["double", "half", "Talk", "total"]
     assert "already" in review.answer({"question": {"name": "Total", "points": "2"}})["error"]
@@ -100,15 +102,15 @@ def test_the_review_adds_a_question_and_takes_one_away(room, review):
 
 def test_a_question_is_the_same_in_any_letter_case(review):
     view = review.answer({"question": {"name": "design", "points": "2"}})
-    assert (view["exercise"], view["maximum"]) == ("Design", 13)
+    assert view["exercise"] == "Design" and "of 13." in view["result"]
 
 
 def test_answers_in_a_students_own_modules_are_shown(room, review):
     assert (room.rows["Bob"]["file"], room.totals["Bob"]) == ("Bob/week5.ipynb", "11")
     view = review.answer({"exercise": "double", "page": "Bob.html"})
-    assert "def add" in view["code"] and "def double" in view["code"]
-    assert "def half" not in view["code"]
-    assert [cell["place"] for cell in view["written"]][-2:] == ["mine.py", "tools.py"]
+    code, *whole = texts(view["answer"])
+    assert "def add" in code and "def double" in code and "def half" not in code
+    assert whole[-4::2] == ["mine.py", "tools.py"]
     assert "def add" in room.read("answers/Bob.py")
 
 
@@ -136,8 +138,8 @@ def test_two_people_can_review_at_once(room, review):
 def test_a_second_review_saves_only_what_was_typed_in_it(room, review):
     other, blank = Review(room.out), {"mark": None, "comment": ""}
     decide(review, "Ann", "Design", "3", was=blank)
-    row = decide(other, "Ann", "Design", comment="Good.", was=blank)["rows"][0]
-    assert (row["mark"], row["comment"]) == (3, "Good.")
+    row = lines(decide(other, "Ann", "Design", comment="Good.", was=blank))[0]
+    assert (row["mark"], row["comment"]) == ("3", "Good.")
     assert "Another review has given 3" in decide(other, "Ann", "Design", "1", was=blank)["error"]
     assert room.rows["Ann"]["Design"] == "3"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from klondike_edu.cli import main
 from klondike_edu.teaching.grading.review import Review
-from tests.teaching.grading.classroom import decide, hand_in, notebook, table
+from tests.teaching.grading.classroom import decide, hand_in, notebook, table, texts
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "grading.md").read_text(encoding="utf-8")
 WEEK = GUIDE[GUIDE.index("## A week, step by step") : GUIDE.index("## Reviewing")]
@@ -50,7 +50,7 @@ def test_a_week_goes_from_a_weighted_exercise_to_marks_in_moodle(tmp_path, monke
     decide(review, "Bob_Birch_2", "longest_suit", "5", "Only the empty list is missing.")
     decide(review, "Cy_Cedar_3", "longest_suit", "0", "This counts nothing.")
     for student in ("Ann_Ash_1", "Bob_Birch_2", "Cy_Cedar_3"):
-        assert decide(colleague, student, "Why", "3")["written"][0]["text"].endswith("So.")
+        assert texts(decide(colleague, student, "Why", "3")["answer"])[2].endswith("So.")
     type_in(MERGE)
 
     hand_in(Path(), {"late.ipynb": solved(RIGHT)})

@@ -1,7 +1,7 @@
 // Keeps the reviewer's place, and turns keys and clicks into requests.
 
 import { Drafts } from "./drafts.js";
-import { drawAnswer, drawResult, drawRows, drawTabs, FRAME } from "./draw.js";
+import { drawReport, FRAME } from "./draw.js";
 
 const PATIENCE = 8000;
 const REFRESH = 5000;
@@ -9,6 +9,10 @@ const SAVED = "Everything is saved.";
 const SILENT =
   "Python doesn't answer, so nothing can be saved. Unless it is busy, run the cell again: " +
   "what you have typed is kept, and is saved then.";
+
+function decided(mark, comment) {
+  return { mark: mark.trim() ? Number(mark.replace(",", ".")) : null, comment: comment.trim() };
+}
 
 export function render({ model, on, el, signal }) {
   el.innerHTML = FRAME;
@@ -18,10 +22,9 @@ export function render({ model, on, el, signal }) {
   const waiting = new Map(); // Requests with no reply yet, by id. Other views get our replies too.
   let latest, silence, drafts;
   let view = null; // The last reply.
-  let row = null; // Whose decision is in the boxes. It moves on without waiting for Python.
+  let row = null; // The line whose decision is in the boxes. It moves on without waiting for Python.
   let was = null; // What the boxes held before the typing.
   let shown = ""; // The work that is on show.
-  let whole = false;
   let isSilent = false;
   let problem = ""; // A decision that wasn't saved stays in sight until one is.
 
@@ -41,7 +44,7 @@ export function render({ model, on, el, signal }) {
     waiting.set(latest, request);
     silence ??= setTimeout(giveUp, PATIENCE);
     try {
-      model.send({ id: latest, exercise: view?.exercise, page: row?.page, ...request });
+      model.send({ id: latest, exercise: view?.exercise, page: row?.dataset.page, ...request });
     } catch {
       giveUp(); // The kernel has been restarted.
     }
@@ -59,116 +62,111 @@ export function render({ model, on, el, signal }) {
     if (saves) problem = reply.error ? `Not saved: ${saves}. ${reply.error}` : "";
     if (reply.id === latest) {
       if (!reply.error) show(reply);
-      else if (saves) ask({ page: row?.page ?? view.page }); // To show what is really stored.
+      else if (saves) ask({ page: (row?.dataset ?? view).page }); // To show what is really stored.
       else if (view && !row) show(view);
     }
-    const warning = problem || reply.error || reply.remarks.join("\n");
+    const warning = problem || reply.error || reply.remarks;
     if (warning || !(row && isEdited())) say(warning || (waiting.size ? "" : SAVED), warning);
     else if (mark.readOnly) say("");
   });
 
   function show(reply) {
-    const [isFirst, isTyping] = [!view, row && isEdited()];
+    const [isFirst, isTyping] = [!view, row && isEdited() && row.dataset.page === reply.page];
     drafts ??= new Drafts(reply.folder);
     view = reply;
-    for (const each of view.rows) {
-      const isUnsaved = drafts.get({ exercise: view.exercise, page: each.page });
-      if (isUnsaved && !(isTyping && each.page === row.page)) each.flag = "not saved";
+    part("tabs").innerHTML = view.tabs;
+    part("class").innerHTML = view.rows;
+    const rows = [...part("class").children];
+    select(rows.find((line) => line.dataset.page === view.page), isTyping);
+    for (const line of rows) {
+      if (drafts.get(place(line)) && !(isTyping && line === row)) line.classList.add("kr-unsaved");
     }
-    const fresh = view.rows.find((each) => each.page === view.page);
-    part("tabs").replaceChildren(...drawTabs(view));
-    part("class").replaceChildren(...drawRows(view));
-    select(fresh, isTyping && row.page === fresh.page);
-    const work = JSON.stringify([fresh, { ...view, id: 0, rows: 0, exercises: 0 }]);
-    if (work !== shown) {
-      part("answer").replaceChildren(...drawAnswer(view, whole));
-      part("result").replaceChildren(...drawResult(view, row));
-    }
-    shown = work;
+    showWork(view.answer, view.result);
     if (isFirst) {
       mark.focus(); // Or the first digit would turn the cell into a heading.
       for (const decision of drafts.all()) ask({ decision, saves: "what you typed before" });
     }
   }
 
-  function select(chosen, keepsTyping) {
-    const isAnother = row?.page !== chosen.page;
-    if (isAnother) clearWork();
-    row = chosen;
-    part("name").textContent = row.label;
+  function showWork(answer = "", result = "") {
+    if (shown === answer + result) return; // A refresh must not scroll it back.
+    shown = answer + result;
+    part("answer").innerHTML = answer;
+    part("result").innerHTML = result;
+    panel.querySelectorAll("[data-report]").forEach(drawReport);
+  }
+
+  function select(line, keepsTyping) {
+    const [list, isAnother] = [part("class"), row?.dataset.page !== line.dataset.page];
+    row = line;
+    part("name").textContent = row.firstChild.textContent;
     part("most").textContent = `of ${view.points}`;
-    mark.placeholder = row.checked ?? "";
+    mark.placeholder = row.dataset.checked;
     mark.readOnly = comment.readOnly = isSilent;
     if (!keepsTyping) {
-      was = { mark: row.mark, comment: row.comment };
-      const typed = drafts.get(place()) ?? was;
-      if (isAnother || typedMark() !== was.mark || typed !== was) mark.value = typed.mark ?? "";
-      if (comment.value.trim() !== typed.comment) comment.value = typed.comment;
-      if (document.activeElement === mark && isAnother) mark.select();
+      was = decided(row.dataset.mark, row.dataset.comment);
+      const boxes = drafts.get(place()) ?? row.dataset;
+      if (isAnother || typed().mark !== decided(boxes.mark, "").mark) mark.value = boxes.mark;
+      if (typed().comment !== boxes.comment.trim()) comment.value = boxes.comment;
     }
-    const list = part("class");
-    for (const line of list.children) line.ariaSelected = line.dataset.page === row.page;
+    for (const each of list.children) each.ariaSelected = each === row;
     if (!isAnother) return;
+    showWork();
+    if (document.activeElement === mark) mark.select();
     // scrollIntoView would scroll the notebook too.
-    const { offsetTop, offsetHeight } = list.children[view.rows.indexOf(row)];
-    const least = offsetTop + 2 * offsetHeight - list.clientHeight;
-    list.scrollTop = Math.min(Math.max(list.scrollTop, least), offsetTop - offsetHeight);
+    const least = row.offsetTop + 2 * row.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop - row.offsetHeight);
   }
 
-  function clearWork() {
-    shown = "";
-    part("answer").replaceChildren();
-    part("result").replaceChildren();
+  function focusMark() {
+    mark.focus({ preventScroll: true });
+    mark.select();
   }
 
-  const typedMark = () => (mark.value.trim() ? Number(mark.value.replace(",", ".")) : null);
-  const isEdited = () => typedMark() !== was.mark || comment.value.trim() !== was.comment;
-  const isMark = () => typedMark() >= 0 && typedMark() <= view.points;
-  const place = () => ({ exercise: view.exercise, page: row.page });
+  const typed = () => decided(mark.value, comment.value);
+  const isEdited = () => typed().mark !== was.mark || typed().comment !== was.comment;
+  const isMark = () => typed().mark >= 0 && typed().mark <= view.points;
+  const place = (line = row) => ({ exercise: view.exercise, page: line.dataset.page });
 
   // A mark that can't be doesn't hold up the comment.
   function draft() {
-    const typed = { mark: isMark() ? mark.value : `${was.mark ?? ""}`, comment: comment.value };
-    const decision = { ...place(), ...typed, seen: row.seen, was };
+    const boxes = { mark: isMark() ? mark.value : `${was.mark ?? ""}`, comment: comment.value };
+    const decision = { ...place(), ...boxes, seen: row.dataset.seen, was };
     drafts.keep(decision);
     return decision;
   }
 
   // Returns whether the reviewer may move on.
   function save(confirms) {
-    if (!row) return true;
-    if (!isEdited() && !(confirms && ["changed", "disputed"].includes(row.flag))) return true;
+    if (!row || !(isEdited() || (confirms && /changed|disputed/.test(row.dataset.flag)))) return true;
     if (!isMark()) {
       say(`The mark must be a number from 0 to ${view.points}. Esc puts it back.`, true);
       return false;
     }
     const decision = draft();
-    was = { mark: typedMark(), comment: comment.value.trim() };
-    Object.assign(row, was, { flag: "" });
-    ask({ decision, saves: `${view.exercise} for ${row.label}` });
+    was = typed();
+    Object.assign(row.dataset, { mark: decision.mark, comment: decision.comment, flag: "" });
+    ask({ decision, saves: `${view.exercise} for ${row.firstChild.textContent}` });
     return true;
   }
 
-  function goTo(next, confirms) {
+  function goTo(line, confirms) {
     if (!row || isSilent || !save(confirms)) return;
-    mark.focus({ preventScroll: true });
-    select(next ?? row);
-    mark.select();
+    select(line ?? row);
+    focusMark();
     ask({});
   }
 
   function openExercise(exercise, more) {
     if (!row || !exercise || isSilent || !save()) return;
-    mark.focus({ preventScroll: true });
+    focusMark();
     ask({ exercise, ...more });
     row = null;
     mark.readOnly = comment.readOnly = true;
-    clearWork();
+    showWork();
   }
 
-  const student = (step) => view.rows[view.rows.indexOf(row) + step];
-  const exercise = (step) =>
-    view.exercises[view.exercises.findIndex(([name]) => name === view.exercise) + step]?.[0];
+  const tab = () => panel.querySelector('[aria-pressed="true"]');
   function scroll(pages) {
     for (const pane of [part("work"), ...part("work").children]) {
       pane.scrollTop += pages * 0.8 * pane.clientHeight;
@@ -176,30 +174,26 @@ export function render({ model, on, el, signal }) {
   }
 
   const keys = {
-    enter: () => goTo(student(1), true),
+    enter: () => goTo(row.nextSibling, true),
     escape() {
       mark.value = was.mark ?? "";
       onTyping();
-      mark.focus({ preventScroll: true });
-      mark.select();
+      focusMark();
     },
     pagedown: () => scroll(1),
     pageup: () => scroll(-1),
   };
   const keysOutsideComment = {
     ...keys,
-    arrowdown: () => goTo(student(1)),
-    arrowup: () => goTo(student(-1)),
-    arrowright: () => openExercise(exercise(1)),
-    arrowleft: () => openExercise(exercise(-1)),
+    arrowdown: () => goTo(row.nextSibling),
+    arrowup: () => goTo(row.previousSibling),
+    arrowright: () => openExercise(tab().nextSibling?.dataset.exercise),
+    arrowleft: () => openExercise(tab().previousSibling?.dataset.exercise),
     n() {
-      const after = view.rows.indexOf(row) + 1;
-      goTo([...view.rows.slice(after), ...view.rows].find((each) => each.flag));
+      const flagged = ':is(.kr-unsaved, .kr-row:not([data-flag=""]))';
+      goTo(panel.querySelector(`[aria-selected="true"] ~ ${flagged}`) ?? panel.querySelector(flagged));
     },
-    w() {
-      whole = !whole;
-      if (shown) part("answer").replaceChildren(...drawAnswer(view, whole));
-    },
+    w: () => part("answer").classList.toggle("kr-whole"),
   };
 
   panel.addEventListener("keydown", (event) => {
@@ -213,14 +207,12 @@ export function render({ model, on, el, signal }) {
     if (action) {
       event.preventDefault();
       if (row) action();
-    } else if (event.target === panel && key.length === 1) {
-      mark.focus({ preventScroll: true });
-      mark.select();
-    }
+    } else if (event.target === panel && key.length === 1) focusMark();
   });
   panel.addEventListener("click", (event) => {
-    const { page, exercise, key } = event.target.closest(".kr-row, button")?.dataset ?? {};
-    if (page) goTo(view.rows.find((each) => each.page === page));
+    const target = event.target.closest(".kr-row, button");
+    const { page, exercise, key } = target?.dataset ?? {};
+    if (page) goTo(target);
     if (exercise) openExercise(exercise);
     if (key && row) keysOutsideComment[key]();
   });
