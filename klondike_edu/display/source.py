@@ -1,6 +1,7 @@
 """Shows the code that a class, a method or a function really has now."""
 
 import ast
+import contextlib
 import inspect
 import linecache
 import re
@@ -57,53 +58,34 @@ def source(thing: object) -> Source:
     return Source(code, caption)
 
 
-def code_source(code: CodeType) -> str:
-    """The text of one function, or the empty string if there is none."""
+def code_source(code: CodeType | type) -> str:
+    """The text of one function or class, or the empty string if there is none."""
     try:
-        return _dedent(inspect.getsourcelines(code)[0])
-    except (OSError, SyntaxError):
+        return textwrap.dedent(inspect.getsource(code)).rstrip()
+    except (OSError, SyntaxError, TypeError):
         return ""
 
 
 def _class_source(cls: type) -> tuple[str, str]:
     # inspect.getsource can't find a class that was defined in a cell, but its methods know
     # where they came from, even after another cell has used the same name again.
-    for member in vars(cls).values():
-        for function in functions_of(member):
-            code = function.__code__
-            if code.co_qualname == f"{cls.__qualname__}.{code.co_name}":
-                text = "".join(linecache.getlines(code.co_filename))
-                if found := _find_class(cls.__name__, text, code.co_firstlineno):
-                    return found, code.co_filename
-    if cls.__module__ == "__main__":
-        for cell in _cells_newest_first():
+    for code in (f.__code__ for member in vars(cls).values() for f in functions_of(member)):
+        if code.co_qualname == f"{cls.__qualname__}.{code.co_name}":
+            text = "".join(linecache.getlines(code.co_filename))
+            if found := _find_class(cls.__name__, text, code.co_firstlineno):
+                return found, code.co_filename
+    if cls.__module__ == "__main__" and (shell := running_shell()):
+        for cell in reversed(shell.history_manager.input_hist_parsed):
             if found := _find_class(cls.__name__, cell):
                 return found, ""
-    try:
-        return _dedent(inspect.getsourcelines(cls)[0]), inspect.getfile(cls)
-    except (OSError, TypeError):
-        return "", ""
-
-
-def _cells_newest_first() -> list[str]:
-    shell = running_shell()
-    return list(reversed(shell.history_manager.input_hist_parsed)) if shell else []
+    return code_source(cls), getattr(inspect.getmodule(cls), "__file__", "")
 
 
 def _find_class(name: str, text: str, around_line: int | None = None) -> str:
-    try:
-        nodes = list(ast.walk(ast.parse(text))) if name in text else []
-    except (SyntaxError, ValueError):
-        return ""
-    for node in reversed(nodes):
-        if isinstance(node, ast.ClassDef) and node.name == name:
-            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-            if around_line is None or first <= around_line <= (node.end_lineno or first):
-                return _dedent(
-                    [f"{line}\n" for line in text.split("\n")][first - 1 : node.end_lineno]
-                )
+    with contextlib.suppress(SyntaxError, ValueError):
+        for node in reversed(list(ast.walk(ast.parse(text if name in text else "")))):
+            if isinstance(node, ast.ClassDef) and node.name == name:
+                first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
+                if around_line is None or first <= around_line <= (node.end_lineno or first):
+                    return textwrap.dedent("\n".join(text.split("\n")[first - 1 : node.end_lineno]))
     return ""
-
-
-def _dedent(lines: list[str]) -> str:
-    return textwrap.dedent("".join(lines)).rstrip()

@@ -1,29 +1,30 @@
 """Turns recorded calls into the lanes and arrows of a sequence diagram, few enough to read."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
-from klondike_edu.display.diagrams.tracing import Call
+from klondike_edu.display.diagrams.tracing import Call, Tracer
 from klondike_edu.display.diagrams.values import shorten
 from klondike_edu.student_code.origins import origin
+from klondike_edu.wording import counted
 
 MAX_ARROWS = 40
 MAX_LANES = 9
 
 
-@dataclass(frozen=True)
-class Lane:
+class Lane(NamedTuple):
     """An object, or a function that belongs to none."""
 
     name: str
     kind: str = ""  # The object's class.
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.kind}" if self.name and self.kind else self.name or self.kind
+        return ": ".join(filter(None, self))
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(NamedTuple):
     kind: str  # "call", "returned", "raised", "stopped", or "done" for an end that needs no arrow.
     start: int
     end: int
@@ -32,74 +33,60 @@ class Arrow:
     call: Call
 
 
-@dataclass
 class Chart:
-    lanes: list[Lane] = field(default_factory=lambda: [Lane("you")])
-    arrows: list[Arrow] = field(default_factory=list)
-    left_out: int = 0  # How many calls there was no room for.
-    _keys: list[object] = field(default_factory=lambda: [None])
+    """The calls that fit, where no caller calls one method of one class over `repeats` times."""
 
-    def add(self, calls: list[Call], repeats: int, caller: int = 0, depth: int = 0) -> None:
-        """Draw the calls, but one method of one class no more than `repeats` times."""
+    def __init__(self, tracer: Tracer, repeats: int) -> None:
+        self.lanes, self.arrows = [Lane("you")], list[Arrow]()
+        self._keys: list[object] = [None]  # What each lane stands for.
+        self.is_full, self._repeats = False, repeats
+        self._add(tracer.calls, 0, 0)
+        left_out = _count(tracer.calls) - len(self.arrows) // 2
+        more = counted(left_out, "more call") if tracer.complete else "many more calls"
+        self.note = f"… and {more}" if left_out or not tracer.complete else ""
+
+    def _add(self, calls: list[Call], caller: int, depth: int) -> None:
         seen: Counter[object] = Counter()
-        read = set()
-        for call in calls:
-            if call.arguments is None:  # Reading a property again is no news.
-                reading = (call.code, id(call.receiver), call.result)
-                if reading in read:
-                    continue
-                read.add(reading)
-            seen[call.code, type(call.receiver)] += 1
-            full = self.size + depth >= MAX_ARROWS - 1  # Every open call has yet to return.
-            lane = (
-                None if full or seen[call.code, type(call.receiver)] > repeats else self._lane(call)
-            )
-            if lane is None:
-                self.left_out += _count(call)
+        for call in _news(calls):
+            method = call.code, type(call.receiver)
+            seen[method] += 1
+            if seen[method] > self._repeats or not (lane := self._lane(call, depth)):
                 continue
             self.arrows.append(Arrow("call", caller, lane, _call_text(call), depth, call))
-            self.add(call.calls, repeats, lane, depth + 1)
+            self._add(call.calls, lane, depth + 1)
             kind = "done" if _gives_nothing(call) else call.outcome
-            text = {"raised": f"raises {call.result}", "stopped": "stopped"}.get(kind, call.result)
-            self.arrows.append(Arrow(kind, lane, caller, text, depth, call))
+            self.arrows.append(Arrow(kind, lane, caller, call.result, depth, call))
 
-    @property
-    def size(self) -> int:
-        return sum(arrow.kind != "done" for arrow in self.arrows)
-
-    def _lane(self, call: Call) -> int | None:
+    def _lane(self, call: Call, depth: int) -> int | None:
+        """The number of the call's lane, or None if there is no room for the call."""
         key = id(call.receiver) if call.owner else call.name.partition(".")[0]
+        size = sum(arrow.kind != "done" for arrow in self.arrows) + depth  # Open calls will return.
+        if size >= MAX_ARROWS - 1 or len({*self._keys, key}) > MAX_LANES:
+            self.is_full = True
+            return None
         if key not in self._keys:
-            if len(self.lanes) == MAX_LANES:
-                return None
             self._keys.append(key)
-            self.lanes.append(self._new_lane(call))
+            self.lanes.append(next(lane for lane in _lanes_for(call) if lane not in self.lanes))
         return self._keys.index(key)
 
-    def _new_lane(self, call: Call) -> Lane:
-        if not call.owner:
-            name, dot, _ = call.name.partition(".")
-            return Lane(shorten(name, 30), "class" if dot else "function")
-        if isinstance(call.receiver, type):
-            return Lane(shorten(call.receiver.__name__, 30), "class")
-        name, kind = call.nickname, shorten(type(call.receiver).__name__, 30)
-        lane = Lane("" if name == f"{kind}()" else name, kind)
-        number = 1
-        while lane in self.lanes:
-            number += 1
-            lane = Lane(f"{name} #{number}".strip(), kind)
-        return lane
 
-
-def chart(calls: list[Call]) -> Chart:
+def chart(tracer: Tracer) -> Chart:
     """All the calls if they fit. Otherwise repeats go first, so that the story keeps its end."""
     for repeats in (MAX_ARROWS, 3, 1):
-        drawn = Chart()
-        drawn.add(calls, repeats)
-        crowded = drawn.size >= MAX_ARROWS - 1 or len(drawn.lanes) == MAX_LANES
-        if not (drawn.left_out and crowded):
+        if not (drawn := Chart(tracer, repeats)).is_full:
             break
     return drawn
+
+
+def _lanes_for(call: Call) -> Iterator[Lane]:
+    """The lane that suits a call, and then the same with numbers."""
+    name, kind = call.nickname, shorten(type(call.receiver).__name__, 30)
+    if not call.owner:
+        name, kind = call.name.partition(".")[0], "class" if "." in call.name else "function"
+    elif isinstance(call.receiver, type):
+        name, kind = call.receiver.__name__, "class"
+    yield Lane("" if name == f"{kind}()" else shorten(name, 30), kind)
+    yield from (Lane(f"{name} #{number}".strip(), kind) for number in count(2))
 
 
 def _call_text(call: Call) -> str:
@@ -118,5 +105,14 @@ def _gives_nothing(call: Call) -> bool:
     return call.function.__annotations__.get("return", "") in (None, "None")
 
 
-def _count(call: Call) -> int:
-    return 1 + sum(map(_count, call.calls))
+def _news(calls: list[Call]) -> list[Call]:
+    """Reading a property again, with the same result, is no news."""
+    firsts: dict[object, Call] = {}
+    for call in calls:
+        is_read = call.arguments is None
+        firsts.setdefault((call.code, id(call.receiver), call.result) if is_read else call, call)
+    return list(firsts.values())
+
+
+def _count(calls: list[Call]) -> int:
+    return sum(1 + _count(call.calls) for call in _news(calls))

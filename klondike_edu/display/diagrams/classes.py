@@ -1,18 +1,17 @@
 """The class diagram: who inherits from whom, and what each class adds or overrides."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from itertools import chain
 from types import FunctionType
 
 from klondike_edu.display.diagrams.diagram import Diagram, escape
 from klondike_edu.display.diagrams.svg import Node, graph
 from klondike_edu.display.diagrams.values import describe, shorten
 from klondike_edu.student_code.anatomy import stored_attributes
-from klondike_edu.student_code.origins import class_origin, functions_of, origin
+from klondike_edu.student_code.origins import class_origin, functions_of, is_students, origin
 
 MAX_CLASSES = 20
 MAX_MEMBERS = 9
@@ -20,22 +19,24 @@ MAX_STUDENT_MEMBERS = 16
 MAX_INHERITED = 3
 MAX_ABREAST = 4
 
-Row = tuple[str, str]  # One line of a box: in full, and as a picture has room for.
-
 
 @dataclass(frozen=True)
 class Member:
     name: str
-    parameters: str | None = None  # None for an attribute or a property.
+    call: str = ""  # A method's parameters, in their brackets.
     marks: tuple[str, ...] = ()
 
-    def row(self, base: str = "") -> Row:
-        """`base` names the class that the member is inherited from, if it is."""
-        marks = [f"inherited from {base}"] if base else self.marks
-        call = "" if self.parameters is None else f"({self.parameters})"
-        text = self.name + call + "".join(f" «{mark}»" for mark in marks)
-        mark = "inherited" if base else "abstract" if "abstract" in marks else "".join(marks[-1:])
-        return text, (mark and f"«{mark}» ") + self.name + call
+    def __str__(self) -> str:
+        return self.name + self.call + "".join(f" «{mark}»" for mark in self.marks)
+
+    @property
+    def row(self) -> str:
+        """A box has room for one word of one mark."""
+        mark = f"«{self.marks[0].split()[0]}» " if self.marks else ""
+        return mark + self.name + self.call
+
+
+Members = dict[type, dict[str, Member]]  # What is written in each class of a diagram.
 
 
 def class_diagram(*classes: type, members: str | Iterable[str] | None = None) -> Diagram:
@@ -50,10 +51,10 @@ def class_diagram(*classes: type, members: str | Iterable[str] | None = None) ->
         refusal(cards) «overrides»
         can_take(cards) «inherited from CardPile»
     """
-    family = _with_bases(classes)
-    own = {cls: _own_members(cls) for cls in family}
-    wanted = None if members is None else _check_names(members, own)
-    return _draw({cls: _rows(cls, own, wanted) for cls in family})
+    own = {cls: _own_members(cls) for cls in _with_bases(classes)}
+    wanted = _usual_names(own) if members is None else _checked(members, own)
+    own = {cls: {name: own[cls][name] for name in own[cls] if name in wanted} for cls in own}
+    return _draw({cls: _box(cls, own, is_cut=members is None) for cls in own})
 
 
 def _with_bases(classes: tuple[type, ...]) -> list[type]:
@@ -100,97 +101,90 @@ def _own_members(cls: type) -> dict[str, Member]:
 def _method(name: str, value: object, function: FunctionType) -> Member:
     marks = ("abstract",) if getattr(value, "__isabstractmethod__", False) else ()
     if isinstance(value, property | cached_property):
-        return Member(name, None, (*marks, "property"))
+        return Member(name, marks=(*marks, "property"))
     parameters = [
         str(each.replace(annotation=each.empty, default=each.empty))
         for each in inspect.signature(function).parameters.values()
     ]
     if not isinstance(value, staticmethod):
         parameters = parameters[1:]
-    return Member(name, shorten(", ".join(parameters), 30), marks)
+    return Member(name, f"({shorten(', '.join(parameters), 30)})", marks)
 
 
-def _check_names(members: str | Iterable[str], own: dict[type, dict[str, Member]]) -> list[str]:
-    names = members.replace(",", " ").split() if isinstance(members, str) else list(members)
-    known = {name for found in own.values() for name in found}
-    for name in names:
-        if name not in known:
-            choices = ", ".join(sorted(name for name in known if not name.startswith("_")))
-            raise ValueError(f"These classes have no member {name!r}. They have: {choices}.")
+def _usual_names(own: Members) -> set[str]:
+    """All that a student wrote, and the kit's public names."""
+    return {name for cls in own for name in own[cls] if is_students(cls) or name[:1] != "_"}
+
+
+def _checked(members: str | Iterable[str], own: Members) -> set[str]:
+    names = set(members.replace(",", " ").split() if isinstance(members, str) else members)
+    for name in sorted(names.difference(*own.values())):
+        choices = ", ".join(sorted(_usual_names(own)))
+        raise ValueError(f"These classes have no member {name!r}. They have: {choices}.")
     return names
 
 
-def _rows(cls: type, own: dict[type, dict[str, Member]], wanted: list[str] | None) -> list[Row]:
-    bases = [base for base in cls.__mro__[1:] if base in own]
-    shown, hidden = _names_to_show(cls, own, wanted)
-    rows = []
-    for member in (own[cls][name] for name in shown):
-        overrides = member.name in vars(cls) and any(member.name in own[base] for base in bases)
-        rows.append(replace(member, marks=member.marks + ("overrides",) * overrides).row())
-    rows += [(f"… {len(hidden)} more",) * 2] * bool(hidden)
-
-    inherited = []
-    taken = set(own[cls])
-    for base in bases:
-        for name in chain(*_names_to_show(base, own, wanted)):
-            is_private = name.startswith("_") and class_origin(base) != "student"
-            if name not in taken and (wanted or not is_private):
-                inherited.append((base.__name__, own[base][name]))
-        taken.update(own[base])
+def _box(cls: type, own: Members, is_cut: bool) -> list[Member]:
+    """The class's own members, and then those that it inherits."""
+    written, inherited = dict(own[cls]), dict[str, Member]()
+    for base in (base for base in cls.__mro__[1:] if base in own):
+        for name, member in own[base].items():
+            if name not in written:
+                inherited.setdefault(
+                    name, replace(member, marks=(f"inherited from {base.__name__}",))
+                )
+            elif name in vars(cls):
+                written[name] = replace(own[cls][name], marks=("overrides", *own[cls][name].marks))
     # Methods say more about what is inherited than attributes do, so they come first.
-    inherited.sort(key=lambda pair: pair[1].parameters is None)
-    fits = wanted or len(inherited) <= MAX_INHERITED + 1
-    kept = inherited if fits else inherited[:MAX_INHERITED]
-    rows += [member.row(base) for base, member in kept]
-    if more := len(inherited) - len(kept):
-        rows.append((f"… {more} more inherited", f"«inherited» … {more} more"))
-    return rows
+    rest = sorted(inherited.values(), key=lambda member: not member.call)
+    if not is_cut:
+        return [*written.values(), *rest]
+    kept = _most_telling(cls, own)
+    return _cut(written.values(), kept) + _cut(
+        rest, [m.name for m in rest[:MAX_INHERITED]], "inherited"
+    )
 
 
-def _names_to_show(
-    cls: type, own: dict[type, dict[str, Member]], wanted: list[str] | None
-) -> tuple[list[str], list[str]]:
-    """The members that fit in the class's box, and those that there is no room for."""
-    if wanted is not None:
-        return [name for name in own[cls] if name in wanted], []
-    relatives = [other for other in own if other in cls.__mro__[1:] or cls in other.__mro__[1:]]
-    vital = {name for other in relatives for name in own[other]}
-    vital |= {name for name, member in own[cls].items() if "abstract" in member.marks}
-    names, room = list(own[cls]), MAX_STUDENT_MEMBERS
-    if class_origin(cls) != "student":
-        theirs = {name for kin in relatives if class_origin(kin) == "student" for name in own[kin]}
-        names = [name for name in names if not name.startswith("_") or name in theirs]
-        room = MAX_MEMBERS
-    if len(names) <= room + 1:
-        return names, []
+def _most_telling(cls: type, own: Members) -> list[str]:
+    """All that is abstract or overridden, and as many other names as there is room for."""
+    room = MAX_STUDENT_MEMBERS if is_students(cls) else MAX_MEMBERS
+    others = {name for other in own if other is not cls for name in own[other]}
+    vital = [name for name, m in own[cls].items() if name in others or "abstract" in m.marks]
     # Attributes may fill only a third of the box, so that methods get their share.
-    spare = [name for name in names if own[cls][name].parameters is None][room // 3 :]
-    ranked = sorted(names, key=lambda name: (name not in vital, name in spare))
-    kept = ranked[: max(room, len(vital.intersection(names)))]
-    return [name for name in names if name in kept], ranked[len(kept) :]
+    spare = [name for name, member in own[cls].items() if not member.call][room // 3 :]
+    ranked = sorted(own[cls], key=lambda name: (name not in vital, name in spare))
+    return ranked[: max(room, len(vital))]
 
 
-def _draw(boxes: dict[type, list[Row]]) -> Diagram:
+def _cut(members: Collection[Member], kept: list[str], *marks: str) -> list[Member]:
+    more = len(members) - len(kept)
+    shown = [member for member in members if member.name in kept]
+    return [*shown, Member(f"… {more} more", marks=marks)] if more > 1 else list(members)
+
+
+def _draw(boxes: dict[type, list[Member]]) -> Diagram:
     ids = {cls: f"c{number}" for number, cls in enumerate(boxes)}
-    texts, lines, nodes = [], ["classDiagram"], {}
-    for cls, rows in boxes.items():
+    texts, lines, nodes = [], ["classDiagram"], dict[type, Node]()
+    for cls, members in boxes.items():
         kind = "abstract" if inspect.isabstract(cls) else "enum" if issubclass(cls, Enum) else ""
+        mark = kind and f" «{kind}»"
         bases = [base for base in cls.__bases__ if base in boxes]
         names = ", ".join(base.__name__ for base in bases)
-        texts.append(cls.__name__ + (names and f"({names})") + (kind and f" «{kind}»"))
-        texts += [f"    {text}" for text, _ in rows]
-        attributes = [row for _, row in rows if not row.endswith((")", " more"))]
-        methods = [row for _, row in rows if row not in attributes]
-        title = cls.__name__ + (kind and f" «{kind}»")
-        nodes[cls] = Node(attributes + methods, title, divide=len(attributes))
-        body = [f"<<{kind}>>"] * bool(kind) + [_for_mermaid(row) for _, row in rows]
+        texts += [cls.__name__ + (names and f"({names})") + mark, *(f"    {m}" for m in members)]
+
+        attributes = [m.row for m in members if not m.call and m.name[:1] != "…"]
+        methods = [m.row for m in members if m.row not in attributes]
+        nodes[cls] = Node(attributes + methods, cls.__name__ + mark, divide=len(attributes))
+        for base in bases:
+            nodes[base].arrows.append(("", nodes[cls]))
+
+        body = [f"<<{kind}>>"] * bool(kind) + [_for_mermaid(member.row) for member in members]
         lines.append(f'class {ids[cls]}["{escape(cls.__name__)}"]')
         lines += [f"class {ids[cls]} {{", *body, "}"] if body else []
         lines += [f"{ids[base]} <|-- {ids[cls]}" for base in bases]
-    edges = [(nodes[base], nodes[cls]) for cls in boxes for base in cls.__bases__ if base in boxes]
-    childless = len(nodes) - len({base for base, _ in edges})
-    across = childless > MAX_ABREAST  # Side by side, they would shrink until nobody could read.
-    picture = graph(edges, list(nodes.values()), across, head="inherits")
+    # Too many side by side would shrink until nobody could read them.
+    across = sum(not node.arrows for node in nodes.values()) > MAX_ABREAST
+    picture = graph(list(nodes.values()), across, head="inherits")
     return Diagram(picture, "\n".join(texts), "\n".join(lines))
 
 

@@ -1,8 +1,8 @@
 """The object diagram: which names and attributes lead to which objects."""
 
 import inspect
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable
 from enum import Enum
 from itertools import islice
 from typing import Any
@@ -18,6 +18,7 @@ from klondike_edu.display.diagrams.values import (
     nickname,
     shorten,
 )
+from klondike_edu.student_code import anatomy
 from klondike_edu.student_code.origins import class_origin
 
 MAX_NAMES = 12
@@ -25,19 +26,6 @@ MAX_BOXES = 8  # Besides the named objects. As many again are kept for those tha
 MAX_ROWS = 8
 MAX_ITEM_ARROWS = 3
 MAX_SEARCHED = 2000
-
-
-@dataclass
-class Box:
-    thing: Any
-    number: int
-    rows: list[str] = field(default_factory=list)
-    arrows: list[tuple[str, "Box"]] = field(default_factory=list)
-    arrivals: int = 0
-
-    @property
-    def title(self) -> str:
-        return shorten(type(self.thing).__name__, 40)
 
 
 def object_diagram(*unnamed: object, **names: object) -> Diagram:
@@ -57,95 +45,82 @@ def object_diagram(*unnamed: object, **names: object) -> Diagram:
         raise ValueError("Give each object a name, as in object_diagram(deck=deck, other=other).")
     if len(names) > MAX_NAMES:
         raise ValueError(f"A diagram holds {MAX_NAMES} names at most, not {len(names)}.")
-    drawing = _Drawing(names)
-    return Diagram(_as_picture(drawing), _as_text(drawing), _as_mermaid(drawing))
+    boxes = _Boxes(names.values())
+    tags = [
+        Node([shorten(name, 40)], is_name=True, arrows=[("", boxes.of(thing))])
+        for name, thing in names.items()
+    ]
+    return _draw(tags, boxes.filled())
 
 
-class _Drawing:
+class _Boxes:
     """Chooses the objects that get a box, nearest to the names first."""
 
-    def __init__(self, names: dict[str, object]) -> None:
-        self.boxes: list[Box] = []
-        self.names = {shorten(name, 40): self._point_at(thing) for name, thing in names.items()}
-        self._named = len(self.boxes)
-        self._holders: dict[int, set[tuple[int, str]]] = defaultdict(set)
-        self._reached_by: Counter[int] = Counter()
-        for box in self.boxes:
-            self._search(box.thing)
-        for box in self.boxes:  # The list grows as the loop goes.
-            self._fill(box)
+    def __init__(self, named: Iterable[object]) -> None:
+        self._things: list[object] = []
+        self._boxes: dict[int, Node] = {}
+        starts = list({id(thing): thing for thing in named}.values())
+        self._room = len(starts) + MAX_BOXES
+        # For each object: how many of the named ones lead to it, and how many refer to it.
+        self._names = Counter(id(one) for start in starts for one in _reachable([start]))
+        parts = (part for one in _reachable(starts) for part in _parts(one).values())
+        self._references = Counter(map(id, parts))
 
-    def _search(self, start: object) -> None:
-        queue, seen = [start], {id(start)}
-        for thing in queue:
-            self._reached_by[id(thing)] += 1
-            for label, part in _parts(thing):
-                self._holders[id(part)].add((id(thing), label))
-                if id(part) not in seen and len(queue) < MAX_SEARCHED and not _is_value(part):
-                    seen.add(id(part))
-                    queue.append(part)
+    def of(self, thing: object) -> Node:
+        """The box for an arrow to end at. A second arrow shows that the object is shared."""
+        if id(thing) in self._boxes:
+            self._boxes[id(thing)].is_shared = True
+        else:
+            self._boxes[id(thing)] = Node([], shorten(type(thing).__name__, 40))
+            self._things.append(thing)
+        return self._boxes[id(thing)]
 
-    def _point_at(self, thing: object) -> Box:
-        box = self._box_of(thing)
-        if box is None:
-            box = Box(thing, len(self.boxes) + 1)
-            self.boxes.append(box)
-        box.arrivals += 1
-        return box
+    def filled(self) -> list[Node]:
+        for thing in self._things:  # The list grows as the loop goes.
+            self._fill(self._boxes[id(thing)], thing)
+        return list(self._boxes.values())
 
-    def _box_of(self, thing: object) -> Box | None:
-        return next((box for box in self.boxes if box.thing is thing), None)
-
-    def _fill(self, box: Box) -> None:
-        is_collection = isinstance(box.thing, COLLECTIONS)
-        parts = _parts(box.thing)
-        if is_collection or not parts:
-            box.rows.append(describe(_plainly(box.thing)))
-        # What is already drawn comes first, then what is shared, so that neither is crowded out.
-        ranked = sorted(parts, key=lambda pair: self._rank(*pair))
-        arrows: dict[str, Box] = {}
-        for label, part in ranked:
-            room = len(arrows) < (MAX_ITEM_ARROWS if is_collection else MAX_ROWS)
-            if room and self._deserves_arrow(part, is_collection):
-                arrows[label] = self._point_at(part)
-        box.arrows = [(label, arrows[label]) for label, _ in parts if label in arrows]
-        if not is_collection:
-            rest = [(label, part) for label, part in parts if label not in arrows]
-            box.rows += [f"{label} = {describe(part)}" for label, part in rest[:MAX_ROWS]]
-            box.rows += [f"… {len(rest) - MAX_ROWS} more"] if len(rest) > MAX_ROWS else []
+    def _fill(self, box: Node, thing: Any) -> None:
+        kind: Any = next((kind for kind in COLLECTIONS if isinstance(thing, kind)), None)
+        parts, ends = _parts(thing), dict[str, Node]()
+        for label in sorted(parts, key=lambda label: self._rank(label, parts[label])):
+            has_room = len(ends) < (MAX_ITEM_ARROWS if kind else MAX_ROWS)
+            if has_room and self._deserves_arrow(parts[label], is_item=bool(kind)):
+                ends[label] = self.of(parts[label])
+        box.arrows = [(label, ends[label]) for label in parts if label in ends]
+        if kind or not parts:  # A subclass of list or dict shows its items as the real thing would.
+            box.rows = [describe(kind(thing) if kind else thing)]
+        else:
+            rows = [f"{label} = {describe(parts[label])}" for label in parts if label not in ends]
+            more = [f"… {len(rows) - MAX_ROWS} more"] if len(rows) > MAX_ROWS else []
+            box.rows = rows[:MAX_ROWS] + more
 
     def _rank(self, label: str, part: object) -> tuple[bool, ...]:
-        between_names = self._reached_by[id(part)] > 1
-        return (
-            not self._box_of(part),
-            not between_names,
-            not self._is_shared(part),
-            label[:1] == "_",
-        )
-
-    def _is_shared(self, thing: object) -> bool:
-        return len(self._holders[id(thing)]) > 1 and not _is_value(thing)
+        """What is drawn already comes first, then what is shared, so neither is crowded out."""
+        is_new, is_private = id(part) not in self._boxes, label.startswith("_")
+        return is_new, self._names[id(part)] < 2, self._references[id(part)] < 2, is_private
 
     def _deserves_arrow(self, part: object, is_item: bool) -> bool:
         if isinstance(part, PLAIN) or (isinstance(part, tuple) and not part):
             return False  # Python shares these as it pleases, and it makes no difference.
-        if self._box_of(part):
-            return True
-        if _is_value(part):
-            return False
-        extra = len(self.boxes) - self._named
-        if self._reached_by[id(part)] > 1 and extra < 2 * MAX_BOXES:
-            return True
+        if id(part) in self._boxes or _is_value(part):
+            return id(part) in self._boxes
+        if self._names[id(part)] > 1:
+            return len(self._boxes) < self._room + MAX_BOXES
         # An item that can say what it is, as a card can, is clear enough inside its list.
-        is_simple = all(_is_value(inner) for _, inner in _parts(part))
+        is_simple = all(map(_is_value, _parts(part).values()))
         speaks = is_item and is_simple and not isinstance(part, COLLECTIONS) and nickname(part)
-        return extra < MAX_BOXES and (self._is_shared(part) or not speaks)
+        return len(self._boxes) < self._room and (self._references[id(part)] > 1 or not speaks)
 
 
-def _plainly(thing: Any) -> object:
-    """A subclass of list or dict shows its items as the real thing would."""
-    kind: Any = next((kind for kind in COLLECTIONS if isinstance(thing, kind)), None)
-    return thing if kind is None else kind(thing)
+def _reachable(starts: list[object]) -> list[object]:
+    found, seen = list(starts), set(map(id, starts))
+    for thing in found:
+        for part in _parts(thing).values():
+            if id(part) not in seen and len(found) < MAX_SEARCHED and not _is_value(part):
+                seen.add(id(part))
+                found.append(part)
+    return found
 
 
 def _is_value(thing: object, depth: int = 3) -> bool:
@@ -154,60 +129,45 @@ def _is_value(thing: object, depth: int = 3) -> bool:
         return True
     frozen = getattr(getattr(type(thing), "__dataclass_params__", None), "frozen", False)
     if depth and (frozen or isinstance(thing, tuple | frozenset)):
-        return all(_is_value(part, depth - 1) for _, part in _parts(thing))
+        return all(_is_value(part, depth - 1) for part in _parts(thing).values())
     return False
 
 
-def _parts(thing: Any) -> list[tuple[str, object]]:
-    """What the object refers to, each with the label for an arrow."""
+def _parts(thing: Any) -> dict[str, object]:
+    """What the object refers to, by the label for each arrow."""
     if isinstance(thing, dict):
-        return [(f"[{describe(key)}]", thing[key]) for key in islice(thing, MAX_SEARCHED)]
+        return {f"[{describe(key)}]": thing[key] for key in islice(thing, MAX_SEARCHED)}
     if isinstance(thing, set | frozenset):
         items = sorted(islice(thing, MAX_SEARCHED), key=describe)
-        return [(f"item {number}", item) for number, item in enumerate(items, 1)]
+        return {f"item {number}": item for number, item in enumerate(items, 1)}
     if isinstance(thing, COLLECTIONS):
-        return [(f"[{index}]", item) for index, item in enumerate(islice(thing, MAX_SEARCHED))]
+        return {f"[{index}]": item for index, item in enumerate(islice(thing, MAX_SEARCHED))}
     if isinstance(thing, Enum) or class_origin(type(thing)) not in SHOWN:
-        return []
+        return {}
     stored = attributes(thing)
     # Something that all instances share through their class is the classic surprise.
-    for owner in type(thing).__mro__:
-        for name, value in vars(owner).items() if class_origin(owner) == "student" else ():
-            if isinstance(value, list | dict | set) and name not in stored and name[:2] != "__":
-                stored.setdefault(f"{name} (class attribute)", value)
-    return [(shorten(str(name), 40), value) for name, value in stored.items()]
+    for name, value in anatomy.members(type(thing)).items():
+        if isinstance(value, list | dict | set) and name not in stored and name[:2] != "__":
+            stored[f"{name} (class attribute)"] = value
+    return {shorten(str(name), 40): value for name, value in stored.items()}
 
 
-def _as_picture(drawing: _Drawing) -> str:
-    nodes = [
-        Node(box.rows, box.title + " (shared)" * (box.arrivals > 1), is_shared=box.arrivals > 1)
-        for box in drawing.boxes
-    ]
-    edges = [(Node([n], is_name=True), nodes[box.number - 1]) for n, box in drawing.names.items()]
-    for box, node in zip(drawing.boxes, nodes, strict=True):
-        for name, to in box.arrows:
-            edges += [(node, label := Node([name])), (label, nodes[to.number - 1])]
-    return graph(edges, list(dict.fromkeys(n for edge in edges for n in edge)), True, "arrow")
-
-
-def _as_mermaid(drawing: _Drawing) -> str:
-    lines = ["flowchart LR"]
-    for number, (name, box) in enumerate(drawing.names.items()):
-        lines.append(f'n{number}(["{escape(name) or " "}"]):::name --> o{box.number}')
-    for box in drawing.boxes:
-        title = f"<b>{escape(box.title)}</b>" + (" <i>shared</i>" if box.arrivals > 1 else "")
-        label = "<br>".join([title, *map(escape, box.rows)])
-        lines.append(f'o{box.number}["{label}"]' + (":::shared" if box.arrivals > 1 else ""))
-        lines += [f'o{box.number} -->|"{escape(name)}"| o{to.number}' for name, to in box.arrows]
+def _draw(tags: list[Node], boxes: list[Node]) -> Diagram:
+    numbers = {box: number for number, box in enumerate(boxes, start=1)}
+    titles = {box: f"{box.title} #{number}" for box, number in numbers.items()}
+    texts, lines = [], ["flowchart LR"]
+    for number, tag in enumerate(tags):
+        [name], [(_, box)] = tag.rows, tag.arrows
+        texts.append(f"{name} → {titles[box]}")
+        lines.append(f'n{number}(["{escape(name) or " "}"]):::name --> o{numbers[box]}')
+    for box, number in numbers.items():
+        mark, style = (" (shared)", ":::shared") if box.is_shared else ("", "")
+        box.title += mark
+        texts += [titles[box] + mark, *(f"    {row}" for row in box.rows)]
+        texts += [f"    {label} → {titles[end]}" for label, end in box.arrows]
+        content = "<br>".join([f"<b>{escape(box.title)}</b>", *map(escape, box.rows)])
+        lines.append(f'o{number}["{content}"]{style}')
+        lines += [f'o{number} -->|"{escape(label)}"| o{numbers[end]}' for label, end in box.arrows]
     lines.append("classDef name fill:none,stroke:#888")
     lines.append("classDef shared stroke:#e8830c,stroke-width:4px")
-    return "\n".join(lines)
-
-
-def _as_text(drawing: _Drawing) -> str:
-    lines = [f"{name} → {box.title} #{box.number}" for name, box in drawing.names.items()]
-    for box in drawing.boxes:
-        lines.append(f"{box.title} #{box.number}" + (" (shared)" if box.arrivals > 1 else ""))
-        lines += [f"    {row}" for row in box.rows]
-        lines += [f"    {name} → {to.title} #{to.number}" for name, to in box.arrows]
-    return "\n".join(lines)
+    return Diagram(graph(tags + boxes, across=True), "\n".join(texts), "\n".join(lines))

@@ -1,7 +1,7 @@
 """Draws diagrams as SVG, which every host shows. A monospaced font lets us measure the text."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from unicodedata import east_asian_width
 
@@ -22,6 +22,7 @@ class Node:
     is_name: bool = False
     is_shared: bool = False
     divide: int = 0  # How many rows stand above a second line.
+    arrows: list[tuple[str, "Node"]] = field(default_factory=list)  # Each has a label, or "".
     x: float = 0
     y: float = 0
 
@@ -46,8 +47,13 @@ class Node:
         return shapes + text(left + PAD, top + PAD / 2 * bool(self.title), self.rows)
 
 
-def graph(edges: list[tuple[Node, Node]], nodes: list[Node], across: bool, head: str) -> Html:
-    """Nodes in layers, across or downward. An "inherits" head points at an edge's first node."""
+def graph(nodes: list[Node], across: bool, head: str = "arrow") -> Html:
+    """Nodes in layers, across or downward. An "inherits" head is at the start of its arrow."""
+    edges: list[tuple[Node, Node]] = []
+    for node in nodes:
+        for label, end in node.arrows:
+            edges += pairwise([node, Node([label]), end] if label else [node, end])
+    nodes = list(dict.fromkeys([*nodes, *(end for _, end in edges)]))
     depth, routes = _depths(nodes, edges), []
     layers: dict[int, list[Node]] = defaultdict(list)
     for node in nodes:
@@ -99,22 +105,16 @@ def graph(edges: list[tuple[Node, Node]], nodes: list[Node], across: bool, head:
 
 def _depths(nodes: list[Node], edges: list[tuple[Node, Node]]) -> dict[Node, int]:
     """Each node's layer: one past all that point at it, apart from those that close a circle."""
-    depth = dict.fromkeys(nodes, 0)
-    order: list[Node] = []
-    seen: set[Node] = set()
+    depth: dict[Node, int] = {}
 
-    def visit(node: Node) -> None:
-        if node not in seen:
-            seen.add(node)
+    def visit(node: Node, route: list[Node]) -> None:
+        if node not in route and depth.get(node, -1) < len(route):
+            depth[node] = len(route)
             for end in [end for start, end in edges if start is node]:
-                visit(end)
-            order.insert(0, node)
+                visit(end, [*route, node])
 
     for node in nodes:
-        visit(node)
-    for start, end in sorted(edges, key=lambda edge: order.index(edge[0])):
-        if order.index(start) < order.index(end):
-            depth[end] = max(depth[end], depth[start] + 1)
+        visit(node, [])
     return depth
 
 

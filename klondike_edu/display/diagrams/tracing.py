@@ -6,6 +6,8 @@ import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
+from traceback import walk_stack
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Self
 
@@ -35,7 +37,8 @@ class Call:
     via_super: bool
     nickname: str  # Asked while tracing, so that a time limit covers the student's __str__ too.
     outcome: str = "stopped"  # Or "returned" or "raised".
-    result: str = ""
+    result: str = "stopped"  # The words for the arrow back.
+    error: BaseException | None = None  # The last one that was raised in it.
     last_line: int | None = None
     calls: list["Call"] = field(default_factory=list)
 
@@ -44,19 +47,6 @@ class Call:
         if self.owner:
             return f"{self.owner.__name__}.{self.code.co_name}"
         return self.code.co_qualname.split("<locals>.")[-1]
-
-
-@dataclass
-class _Scope:
-    """One running function, shown or not."""
-
-    frame: FrameType | None
-    calls: list[Call]  # Where the calls that it makes belong.
-    depth: int = 0
-    chore: bool = False
-    sealed: bool = False  # Nothing inside is of interest: it draws, saves or checks.
-    call: Call | None = None
-    error: BaseException | None = None
 
 
 class Tracer:
@@ -70,7 +60,7 @@ class Tracer:
         self.complete = True
         self._show_outermost = show_outermost
         self._count = 0
-        self._scopes = [_Scope(None, self.calls)]
+        self._running: dict[FrameType, Call] = {}
         self._describing = False
 
     @staticmethod
@@ -80,6 +70,7 @@ class Tracer:
     def __enter__(self) -> Self:
         self._previous = sys.gettrace()  # A debugger's, perhaps.
         self._was_running, _thread.tracing = self.is_running(), True
+        self._outside = {frame for frame, _ in walk_stack(sys._getframe())}
         set_tracer(self._enter)
         return self
 
@@ -88,49 +79,37 @@ class Tracer:
         _thread.tracing = self._was_running
         # An error inside the tracer, as at the end of an endless recursion, switches it off.
         error = error.error if isinstance(error, Mishap) else error
-        for scope in self._scopes:
-            if scope.call and isinstance(error, Exception):
-                scope.call.outcome, scope.call.result = "raised", _describe_error(error)
-        del self._scopes[1:]
+        if isinstance(error, Exception):
+            for call in self._running.values():
+                call.outcome, call.result = "raised", _describe_error(error)
 
     def _enter(self, frame: FrameType, event: str, _: object) -> Any:
-        outer, code = self._scopes[-1], frame.f_code
-        if self._describing or outer.sealed or self._count > MAX_RECORDED:
+        if self._describing or _layer(frame) not in SHOWN:
             return None
-        layer = origin(code.co_filename)
-        # A lambda, a comprehension or a class's body is part of the function that holds it.
-        nameless = code.co_name.startswith("<") or not code.co_flags & inspect.CO_OPTIMIZED
+        if self._count >= MAX_RECORDED or len(self._running) >= MAX_DEPTH:
+            self.complete = False
+            return None
         # A student's generator is shown once, and not each time it is resumed.
-        resumed = code.co_flags & inspect.CO_GENERATOR and (frame.f_trace or layer != "student")
-        unseen = layer in ("library", "student_code") or frame.f_globals.get("__trace_through__")
-        if unseen or nameless or resumed:
+        is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR
+        if is_generator and (frame.f_trace or _layer(frame) != "student"):
             return None
-        scope = _Scope(frame, outer.calls, outer.depth, outer.chore)
-        if layer not in SHOWN:
-            scope.sealed = True
-        elif call := self._describe(self._call_to_show, frame, outer, layer):
+        known = self._outside | self._running.keys()  # The frames up to one of these are hidden.
+        stack = (outer for outer, _ in walk_stack(frame.f_back))
+        hidden = list(filter(_layer, takewhile(lambda outer: outer not in known, stack)))
+        if any(_layer(outer) not in SHOWN for outer in hidden):
+            return None  # The kit is drawing, saving or checking.
+        caller = next(reversed(self._running.values()), None)
+        if call := self._describe(self._call_to_show, frame, caller, hidden):
             self._count += 1
-            if self._count > MAX_RECORDED or outer.depth >= MAX_DEPTH:
-                self.complete, scope.sealed = False, True
-            else:
-                outer.calls.append(call)
-                scope = _Scope(frame, call.calls, outer.depth + 1, call=call)
-        elif code.co_name in CHORES or code.co_name.startswith("__"):
-            scope.chore = True
-        self._scopes.append(scope)
-        frame.f_trace_lines = False
-        return self._follow
+            (caller or self).calls.append(call)
+            self._running[frame], frame.f_trace_lines = call, False
+        return call and self._follow
 
     def _follow(self, frame: FrameType, event: str, value: Any) -> Any:
-        scope = self._scopes[-1]
-        if scope.frame is not frame:
-            return None
-        if event == "exception":
-            scope.error = value[1]
-        elif event == "return":
-            self._scopes.pop()
-            if scope.call:
-                self._describe(_finish, scope.call, frame, value, scope.error)
+        if event == "exception" and frame in self._running:
+            self._running[frame].error = value[1]
+        elif event == "return" and frame in self._running:
+            self._describe(_finish, self._running.pop(frame), frame, value)
         return self._follow
 
     def _describe(self, function: Callable[..., Any], *args: object) -> Any:
@@ -146,22 +125,18 @@ class Tracer:
         finally:
             self._describing = False
 
-    def _call_to_show(self, frame: FrameType, outer: _Scope, layer: str) -> Call | None:
-        code = frame.f_code
-        always = layer == "student" or (self._show_outermost and outer.depth == 0)
-        if outer.chore and not always:
+    def _call_to_show(
+        self, frame: FrameType, caller: Call | None, hidden: list[FrameType]
+    ) -> Call | None:
+        code, names = frame.f_code, [outer.f_code.co_name for outer in hidden]
+        always = _layer(frame) == "student" or (self._show_outermost and not caller)
+        if not always and any(name in CHORES or name.startswith("__") for name in names):
             return None
         values, keywords = _arguments(frame)
         owner, member, function = _find_method(code, values[0]) if values else (None, None, None)
         receiver = values.pop(0) if owner else None
-        caller = outer.call
-        via_super = bool(
-            owner
-            and caller
-            and caller.receiver is receiver
-            and caller.code.co_name == code.co_name
-            and caller.owner is not owner
-        )
+        is_again = caller and caller.receiver is receiver and caller.code.co_name == code.co_name
+        via_super = bool(caller and is_again and caller.owner is not owner)
         is_method = inspect.isfunction(member) or isinstance(member, classmethod)
         is_noise = code.co_name[0] == "_" or code.co_name in CHORES or code.co_qualname in RELAYS
         if not (always or via_super or (is_method and not is_noise)):
@@ -172,6 +147,14 @@ class Tracer:
         return Call(code, receiver, owner, function, arguments, via_super, nickname(receiver))
 
 
+def _layer(frame: FrameType) -> str:
+    """Whose code this is, or "" if it is only a part of its caller, as a lambda or a library is."""
+    code, layer = frame.f_code, origin(frame.f_code.co_filename)
+    is_nameless = code.co_name.startswith("<") or not code.co_flags & inspect.CO_OPTIMIZED
+    is_plumbing = layer in ("library", "student_code") or "__trace_through__" in frame.f_globals
+    return "" if is_nameless or is_plumbing else layer
+
+
 def _arguments(frame: FrameType) -> tuple[list[Any], dict[str, Any]]:
     names, star, double_star, values = inspect.getargvalues(frame)
     count = frame.f_code.co_argcount
@@ -180,7 +163,7 @@ def _arguments(frame: FrameType) -> tuple[list[Any], dict[str, Any]]:
     return positional, keywords | values.get(double_star or "", {})
 
 
-def _finish(call: Call, frame: FrameType, value: object, error: BaseException | None) -> None:
+def _finish(call: Call, frame: FrameType, value: object) -> None:
     # Python reports an exception's way out as a return of None: only the instruction tells.
     instruction = dis.opname[frame.f_code.co_code[frame.f_lasti]]
     call.last_line = frame.f_lineno
@@ -191,19 +174,15 @@ def _finish(call: Call, frame: FrameType, value: object, error: BaseException | 
         call.outcome, call.result = "returned", describe(value, width)
     elif instruction.startswith(("YIELD", "RESUME")):
         call.outcome, call.result = "returned", f"{describe(value)}, … one at a time"
-    elif isinstance(error, Exception):
-        call.outcome, call.result = "raised", _describe_error(error)
+    elif isinstance(call.error, Exception):
+        call.outcome, call.result = "raised", _describe_error(call.error)
 
 
 def _find_method(code: CodeType, first: object) -> tuple[type | None, object, FunctionType | None]:
     """The class that supplied this code to `first`, the member that holds it, and its function."""
-    owners = (
-        (*first.__mro__, *type(first).__mro__) if inspect.isclass(first) else type(first).__mro__
-    )
-    for owner in owners:
-        members = vars(owner)
+    for owner in (first.__mro__ if inspect.isclass(first) else ()) + type(first).__mro__:
         mangled = f"_{owner.__name__}{code.co_name}"
-        member = members.get(code.co_name, members.get(mangled))
+        member = vars(owner).get(code.co_name, vars(owner).get(mangled))
         for function in functions_of(member):
             if function.__code__ is code and not isinstance(member, staticmethod):
                 return owner, member, function
@@ -211,4 +190,4 @@ def _find_method(code: CodeType, first: object) -> tuple[type | None, object, Fu
 
 
 def _describe_error(error: BaseException) -> str:
-    return shorten(describe_error(error), 110)
+    return f"raises {shorten(describe_error(error), 110)}"

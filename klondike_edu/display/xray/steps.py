@@ -9,14 +9,13 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from klondike_edu.display.diagrams.arrows import Arrow, chart
-from klondike_edu.display.diagrams.sequence import left_out_note
 from klondike_edu.display.diagrams.tracing import Call, Tracer
 from klondike_edu.display.source import code_source
 from klondike_edu.student_code.origins import origin
 
 
 def to_steps(tracer: Tracer) -> dict[str, Any]:
-    drawn = chart(tracer.calls)
+    drawn = chart(tracer)
     steps: list[dict[str, Any]] = []
     for before, arrow in zip([None, *drawn.arrows], drawn.arrows, strict=False):
         if arrow.kind == "done":
@@ -26,10 +25,10 @@ def to_steps(tracer: Tracer) -> dict[str, Any]:
         else:
             steps.append(_step(arrow))
     return {
-        "lanes": [[lane.name, lane.kind] for lane in drawn.lanes[1:]],  # The first is "you".
+        "lanes": [list(lane) for lane in drawn.lanes[1:]],  # The first is "you".
         "steps": steps,
         "start": _most_telling(steps),
-        "note": left_out_note(drawn, tracer),
+        "note": drawn.note,
     }
 
 
