@@ -5,6 +5,7 @@ installed kit's course. A file of that name right beside the sheet adds to them 
 one exercise at a time.
 """
 
+import contextlib
 import re
 import sys
 import traceback
@@ -171,8 +172,11 @@ def _run(file: Path) -> dict[str, Any]:
     module.__file__, module.__package__ = str(file), package.__name__
     count_as_checks([file, *helpers])
     sys.modules.update({package.__name__: package, module.__name__: module})
+    code = file.read_bytes()
+    sys.path.append(home := str(sheet_folder(file)))
     try:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        with contextlib.chdir(home):  # What checks open or import lies beside their sheet.
+            exec(compile(code, file, "exec"), vars(module))
     except BaseException as error:
         del sys.modules[module.__name__]
         if not isinstance(error, Exception):
@@ -183,4 +187,6 @@ def _run(file: Path) -> dict[str, Any]:
             f"The checks in {file.name}{lines[-1] if lines else ''} can't be loaded. "
             f"{type(error).__name__}: {error}"
         ) from None
+    finally:
+        sys.path.remove(home)
     return vars(module)

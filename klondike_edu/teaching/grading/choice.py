@@ -30,8 +30,12 @@ class Piece:
     name: PurePath
     cells: list[Cell]
     modules: list[Cell]  # The student's Python files beside it and further down.
-    imported: set[PurePath]
+    code: list[Cell]  # Its own, after that of the modules which it imports.
     attempted: set[str]  # The exercises that the student has written in.
+
+    @property
+    def imported(self) -> set[PurePath]:
+        return {self.name.parent / cell.label for cell in self.code if cell.kind == MODULE}
 
 
 class Chooser:
@@ -90,9 +94,8 @@ class Chooser:
             code = with_imported(only_code(cells), others)
             text = "\n".join(cell.source for cell in code)
             if defined_names(text) & self._names and not _CHECKS.search(text):
-                imported = {home / cell.label for cell in code if cell.kind == MODULE}
                 attempted = defined_names(blanks.own_code(code, self._given)) & self._names
-                pieces.setdefault((home, file), Piece(name, cells, others, imported, attempted))
+                pieces.setdefault((home, file), Piece(name, cells, others, code, attempted))
         notebooks = [piece for piece in pieces.values() if work_suffix(piece.name.name) == ".ipynb"]
         in_notebooks = {files[module] for piece in notebooks for module in piece.imported}
         return [piece for (_, file), piece in pieces.items() if file not in in_notebooks], unread

@@ -103,7 +103,9 @@ def run(args: argparse.Namespace) -> int:
 def _grade(args: argparse.Namespace, remarks: Remarks) -> Marker:
     """Grade the submissions and whatever these checks have yet to judge, or else everyone."""
     source, out, sheet = args.source, args.out, _find_sheet(args.sheet, args.out)
-    marker = Marker(sheet, args.seconds, args.memory * MB, [source or out, out])
+    marker = Marker(
+        sheet, seconds=args.seconds, memory=args.memory * MB, private=[source or out, out]
+    )
     with tempfile.TemporaryDirectory(prefix="klondike-grade-") as scratch:
         found = []
         if source:
@@ -146,7 +148,7 @@ def _take_in(results: Results, found: list[Submission], student: str | None) -> 
 
 def _require_same_checks(results: Results) -> None:
     sheet = Path(results.sheet_file)
-    if sheet.is_file() and Marker(sheet, None, MEMORY).checks != results.checks:
+    if sheet.is_file() and Marker(sheet).checks != results.checks:
         raise ValueError(
             "The checks have changed since they gave these marks, so nothing was exported. "
             f"To grade the class again first, add --sheet {results.sheet}."

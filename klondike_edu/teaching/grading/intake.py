@@ -157,10 +157,9 @@ def _drop(results: Results, grade: Grade, heir: str) -> None:
         results.remarks.add(*decided.merge(Decisions(decisions={heir: moved})))
         decided.save(folder)
     results.grades.pop(grade.page).path(folder).unlink(missing_ok=True)
-    for path in filter(
-        OwnFiles(folder).is_ours, [folder / FEEDBACK / grade.page, folder / grade.script]
-    ):
-        path.unlink()
+    for path in (folder / FEEDBACK / grade.page, folder / grade.script):
+        if OwnFiles(folder).is_ours(path):
+            path.unlink()
 
 
 def _kept(submission: Submission, folder: Path) -> Work:

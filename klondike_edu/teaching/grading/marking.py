@@ -1,11 +1,9 @@
 """Grades one student's work. Whatever the checks can't be sure of is left for a person."""
 
 import re
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import Any
 
 from klondike_edu.storage.files import fingerprint
 from klondike_edu.teaching.checking import catalog
@@ -37,18 +35,16 @@ _FOLDERS = re.compile(r"""(?<=['"(])(\w:)?[/\\][^'"()\n]*[/\\]""")  # Of a path 
 
 
 class Marker:
-    """Marks work on one sheet, which may not read what is `private`. Threads may share it."""
+    """Marks work on one sheet, within the `limits` that run_work takes. Threads may share it."""
 
-    def __init__(
-        self, sheet: Path, seconds: float | None, memory: int, private: Sequence[Path] = ()
-    ) -> None:
-        self.sheet, self._seconds, self._memory, self._private = sheet, seconds, memory, private
+    def __init__(self, sheet: Path, **limits: Any) -> None:
+        self.sheet, self._limits = sheet, limits
+        # A fault in the checks stops the run here, and is no student's zero.
         files = catalog.checks_files(sheet, held_back=True)
         self.points: dict[str, float] = {}
-        with _beside(sheet):  # A fault in the checks stops the run, and is no student's zero.
-            for name, exercise in (item for file in files for item in catalog.load(file).items()):
-                self.points.setdefault(name, exercise.points)
-            self.questions = [question for file in files for question in catalog.questions(file)]
+        for name, exercise in (item for file in files for item in catalog.load(file).items()):
+            self.points.setdefault(name, exercise.points)
+        self.questions = [question for file in files for question in catalog.questions(file)]
         if not self.points:
             raise ValueError(f"The checks of {sheet.name} hold no @exercise to grade.")
         for question in self.questions:
@@ -85,10 +81,9 @@ class Marker:
         is_own = solution.parent.parent == catalog.sheet_folder(self.sheet)
         marks = run_work(solution, solution if is_own else self.sheet, held_back=True)
         for report in marks.reports.values():
-            if slip := _slip_in_check(report):
-                raise ValueError(
-                    f"Nobody was graded. {slip.removesuffix(' Tell your instructor.')}"
-                )
+            if report.mistake == BROKEN:
+                slip = marks.unsure[report.name].removesuffix(" Tell your instructor.")
+                raise ValueError(f"Nobody was graded. {slip}")
             # The kit's solution need not pass a check that the instructor has made stricter.
             if is_own and not report.passed and report.mistake != NOT_DEFINED:
                 files = listed(file.name for file in catalog.checks_files(self.sheet, True))
@@ -112,10 +107,10 @@ class Marker:
             return replace(grade, answers={name: Answer(unsure=why) for name in self.points})
 
         found = [self._answers(piece, files, notes) for piece in pieces]
-        names = [_short_name(piece, pieces) for piece in pieces]
+        names = [piece.name.as_posix() for piece in pieces]
         if len(pieces) > 1:
             notes.append(f"Several files hold answers, and each was graded: {listed(names)}.")
-        grade.file = " | ".join(work.places.get(p.name.as_posix(), p.name.name) for p in pieces)
+        grade.file = " | ".join(work.places.get(name, name) for name in names)
         cells = [cell for piece in pieces for cell in (*piece.cells, *piece.modules)]
         grade.written = own_cells(dict.fromkeys(cells), self._given)
         grade.answers = {}
@@ -139,20 +134,13 @@ class Marker:
         return f"Wrong file? None of the exercises of {self.sheet.stem} is in {names}."
 
     def _answers(self, piece: Piece, files: Files, notes: list[str]) -> dict[str, Answer]:
-        marks = run_work(
-            files[piece.name],
-            self.sheet,
-            files={piece.name: files[piece.name], **files},
-            held_back=True,
-            private=self._private,
-            seconds=self._seconds,
-            memory=self._memory,
-        )
+        work = files[piece.name]
+        files = {piece.name: work, **files}  # It comes first, as a copy may have another name.
+        marks = run_work(work, self.sheet, files=files, held_back=True, **self._limits)
         reports = list(marks.reports.values())
-        cells = with_imported(only_code(piece.cells), piece.modules)
         missing = [report.name for report in reports if report.mistake == NOT_DEFINED]
-        blanks.mark_not_started(reports, cells, self._stubs)
-        code = answer_code(cells, self.points)
+        blanks.mark_not_started(reports, piece.code, self._stubs)
+        code = answer_code(piece.code, self.points)
         answers = {report.name: _answer(report, code[report.name]) for report in reports}
         for report in reports:
             answer = answers[report.name]
@@ -160,7 +148,7 @@ class Marker:
             notes += [f"{report.name} was stopped: {m}." for m in answer.mistakes if m in LIMITS]
         if missing:
             notes.append(f"Missing: {', '.join(missing)}.")
-        elif not blanks.own_code(cells, self._stubs).strip():
+        elif not blanks.own_code(piece.code, self._stubs).strip():
             notes.append("The sheet is untouched. Was the work saved?")
         notes += [f"In {_FOLDERS.sub('…/', note)}" for note in marks.notes]
         return answers
@@ -168,24 +156,12 @@ class Marker:
     def _doubt(self, report: Report, piece: Piece) -> str:
         if report.task and report.seed != self._seed:
             return f"It was solved for the seed “{report.seed}”, and the sheet's is “{self._seed}”."
-        misplaced = not report.passed and blanks.in_markdown(report.name, piece.cells, self._given)
-        return _slip_in_check(report) or misplaced or ""
+        return "" if report.passed else blanks.in_markdown(report.name, piece.cells, self._given)
 
     def _find(self, folder: str) -> Path | None:
         """The sheet or its solution: the instructor's, or the kit's."""
         homes = catalog.sheet_folder(self.sheet), catalog.KIT_COURSE / "exercises"
         return next(filter(Path.is_file, (home / folder / self.sheet.name for home in homes)), None)
-
-
-@contextmanager
-def _beside(sheet: Path) -> Iterator[None]:
-    """Checks may open or import what lies beside their sheet, as they can in a notebook."""
-    sys.path.append(folder := str(catalog.sheet_folder(sheet)))
-    try:
-        with chdir(folder):
-            yield
-    finally:
-        sys.path.remove(folder)
 
 
 def _read(notebook: Path | None) -> tuple[list[Cell], list[Cell]]:
@@ -194,15 +170,6 @@ def _read(notebook: Path | None) -> tuple[list[Cell], list[Cell]]:
         return [], []
     files = {PurePath(file.name): file for file in notebook.parent.glob("*.py")}
     return read_all_cells(notebook), read_modules(files)
-
-
-def _short_name(piece: Piece, pieces: list[Piece]) -> str:
-    is_shared = sum(other.name.name == piece.name.name for other in pieces) > 1
-    return piece.name.as_posix() if is_shared else piece.name.name
-
-
-def _slip_in_check(report: Report) -> str:
-    return next((each.message for each in (*report.parts, report) if each.mistake == BROKEN), "")
 
 
 def _answer(report: Report, code: str) -> Answer:

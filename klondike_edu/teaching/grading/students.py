@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from klondike_edu.storage.files import StorageError, read_document
 from klondike_edu.teaching.course.archives import MANIFEST
+from klondike_edu.teaching.course.folder import HAND_IN
 from klondike_edu.teaching.grading import canvas_names
 from klondike_edu.teaching.grading.names import key, words
 from klondike_edu.teaching.grading.records import Student
@@ -41,12 +42,10 @@ class Divider:
     def divide(self, uploads: list[Upload], source: Path, is_one: bool) -> list[Submission]:
         """Everyone who has a file or a folder, in the order of their names."""
         entries = _entries(uploads)
-        sheets = [] if _has_system_names(entries) else _sheets(entries)
-        holders = {sheet.parts[0] for sheet in sheets}
-        # A hand-in says whose it is, which the folder that it was saved to may not.
-        is_around = source.is_dir() and any(MANIFEST in upload.parts[1:] for upload in uploads)
-        if is_one or (len(holders) < 2 and not is_around and self._is_one_students(entries)):
-            return [self._plain(source.resolve().name, uploads, source.is_dir())]
+        holders = {sheet.parts[0] for sheet in _sheets(entries)}
+        # Nameless files that lie side by side at the top have been saved from different e-mails.
+        if is_one or (len(holders - {HAND_IN}) < 2 and self._is_one_students(entries)):
+            return [self._plain(source.resolve().name, uploads)]
         found: dict[tuple[str, str], Submission] = {}
         for new in self._divide(entries):
             name = new.uploads[0].place if new.is_nameless else key(new.student.name)
@@ -56,7 +55,7 @@ class Divider:
                 old.doubt = old.doubt or new.doubt
         submissions = [found[name] for name in sorted(found)]
         several = [each.student.name for each in submissions if each.doubt]
-        if len(several) > 1 and len(several) == len(holders):
+        if len(several) > 1 and len(several) == len(holders) and not _has_system_names(entries):
             raise ValueError(
                 f"{listed(several, most=5)} each hold several pieces of work, so they may be "
                 "sections and not students. Grade each by itself into the same --out folder, "
@@ -64,43 +63,38 @@ class Divider:
             )
         if len(submissions) == 1 and source.suffix.lower() == ".zip":
             only = submissions[0]  # The zip's name may be the student's, and not the one inside.
-            only.is_nameless |= not only.student.system and not key(source.stem).startswith(
-                key(only.student.name)
-            )
+            is_its_name = key(source.stem).startswith(key(only.student.name))
+            only.is_nameless |= not (only.student.system or is_its_name)
         return submissions
 
     def _divide(self, entries: Entries) -> Iterator[Submission]:
         from_canvas = canvas_names.read(entries)
-        may_hold_work = [
-            name
-            for name, under in entries.items()
-            if WORK_ENDING.search(name) or _entries(under, 1)
-        ]
+        insides = {name: _entries(under, 1) for name, under in entries.items()}
+        may_hold_work = [name for name in entries if WORK_ENDING.search(name) or insides[name]]
         for name, under in entries.items():
-            inside = _entries(under, 1)
+            inside, sheets = insides[name], _sheets(insides[name])
             if moodle := MOODLE.match(name):
                 who = Student(moodle["name"].strip() or name, moodle["id"] or "", system="Moodle")
                 yield Submission(who, _renamed(under, name[moodle.end() :]))
             elif name in from_canvas:
                 yield _from_canvas(under, from_canvas[name])
-            elif not inside or self._is_one_students(inside):
-                yield self._plain(
-                    name, under, is_folder=bool(inside) or not (under[0].file or under[0].problem)
-                )
-            elif _has_system_names(inside):
-                yield from self._divide(inside)
-            elif len(sheets := _sheets(inside)) < 2 and not (sheets and self._is_nameless(name)):
-                yield self._plain(name, under, is_folder=True)
-            elif self._is_nameless(name) or may_hold_work == [name]:  # It is round the class.
-                yield from self._divide(inside)
+            elif self._is_one_students(inside):
+                yield self._plain(name, under)
+            elif (
+                _has_system_names(inside)
+                or (sheets and self._is_nameless(name))
+                or (len(sheets) > 1 and may_hold_work == [name])
+            ):
+                yield from self._divide(inside)  # It is a folder round the class.
             else:
                 doubt = f"It may be more than one student's: it holds {listed(sheets, most=3)}."
-                yield replace(self._plain(name, under, is_folder=True), doubt=doubt)
+                yield replace(self._plain(name, under), doubt=doubt if len(sheets) > 1 else "")
 
-    def _plain(self, name: str, uploads: list[Upload], is_folder: bool) -> Submission:
+    def _plain(self, name: str, uploads: list[Upload]) -> Submission:
+        is_file = any(each.parts == (name,) and (each.file or each.problem) for each in uploads)
         if WORK_ENDING.search(name):
             name = WORK_ENDING.sub("", name)
-        elif not is_folder or name.lower().endswith(".zip"):
+        elif is_file or name.lower().endswith(".zip"):
             name = re.sub(r"\.\w{1,5}$", "", name)
         original = COPY_MARK.sub("", name).removesuffix(f" - {self._sheet}").strip()
         if original and not self._is_nameless(original):
@@ -118,13 +112,13 @@ class Divider:
         sheets = _sheets(entries)
         if "exercises" in entries:  # It is a course folder, in which a sheet may have any name.
             return all(self._is_nameless(sheet.parts[0]) for sheet in sheets)
+        if any(MANIFEST in upload.parts for under in entries.values() for upload in under):
+            return False  # A hand-in says whose it is.
         return bool(sheets) and all(self._is_nameless(p) for sheet in sheets for p in sheet.parts)
 
     def _is_nameless(self, name: str) -> bool:
         found = words(WORK_ENDING.sub("", name).removesuffix(".zip").replace(".", " "))
-        own = [
-            word for word in found if word not in self._sheet_words and not NOBODY.fullmatch(word)
-        ]
+        own = [word for word in found if not (word in self._sheet_words or NOBODY.fullmatch(word))]
         return own != found and all(word.isdecimal() and len(word) < 5 for word in own)
 
 

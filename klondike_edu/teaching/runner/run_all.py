@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 import klondike_edu
 from klondike_edu.student_code.guard import Mishap, describe_error
@@ -39,15 +39,19 @@ _THE_COMPUTERS = re.compile(
 )
 
 
+class Verdict(NamedTuple):
+    answer: object
+    report: Report
+    doubt: str  # Why a failure may not be the student's.
+
+
 class RunAll:
     """One run of a job, in the working folder. It leaves Python as the cells have left it."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        sys.path.append(home := str(catalog.sheet_folder(job.sheet)))
-        with contextlib.chdir(home):  # What the checks open or import is the instructor's.
-            self._checks = [catalog.load(file) for file in job.checks]
-        sys.path.pop()
+        home = catalog.sheet_folder(job.sheet)
+        self._checks = [catalog.load(file) for file in job.checks]
         for name in self._checks[0].keys() & self._checks[-1] if len(job.checks) > 1 else ():
             self._checks[-1][name] = self._checks[-1][name].held_back_from(self._checks[0][name])
         linecache.getlines(str(job.checks[-1]))  # For tracebacks, while it may still be read.
@@ -61,8 +65,7 @@ class RunAll:
         self._cell, self._place, self._altered = Cell("", ""), "", ""
         self._notes: list[str] = []
         self._doubts = list(job.doubts)
-        self._unsure: dict[str, str] = {}  # The first doubt at each exercise's last verdict.
-        self._checked: dict[str, tuple[object, Report]] = {}  # The answer, and its last verdict.
+        self._checked: dict[str, Verdict] = {}  # Each exercise's, at its last check.
         self._spoilt: dict[str, tuple[object, Report]] = {}  # What an error left in a name's place.
 
     def marks(self, shell: Any) -> Marks:
@@ -94,19 +97,18 @@ class RunAll:
                 self._unreadable(error)
         self._place = "the end"
         with shell.builtin_trap:
-            reports = {
-                name: replace(self._final_report(name), points=exercise.points)
-                for name, exercise in self._checks[-1].items()
-            }
-        unsure = {name: why for name, why in self._unsure.items() if why and not reports[name]}
-        if altered := self._altered or self._broken():
-            why = f"The work changes `{altered}`, which the checks rely on."
-            reports = {
-                n: Report(n, False, why, "alters the kit", points=r.points)
-                for n, r in reports.items()
-            }
-            unsure = dict.fromkeys(reports, why)
-        return Marks(reports, list(dict.fromkeys(self._notes))[:MAX_NOTES], unsure)
+            verdicts = {name: self._last_verdict(name) for name in self._checks[-1]}
+        altered = self._altered or self._broken()
+        marks = Marks({}, list(dict.fromkeys(self._notes))[:MAX_NOTES])
+        for name, (_, report, doubt) in verdicts.items():
+            if altered:
+                doubt = f"The work changes `{altered}`, which the checks rely on."
+                report = Report(name, False, doubt, "alters the kit")
+            marks.reports[name] = replace(report, points=self._checks[-1][name].points)
+            broken = (one.message for one in (*report.parts, report) if one.mistake == BROKEN)
+            if not report.passed and (why := next(broken, doubt)):
+                marks.unsure[name] = why
+        return marks
 
     def step(self, title: str, seconds: float, action: Callable[[], Report]) -> Report:
         """Each piece of the student's code runs through here, where a worker keeps watch."""
@@ -175,17 +177,14 @@ class RunAll:
         name = next((name for name in (own_name, *names) if name in self._checks[0]), None)
         if name is None:
             return real_check(answer)
-        unsure = dict(self._unsure)
-        report = self._judge(self._checks[0][name], answer, "check")
+        public = self._judge(self._checks[0][name], answer, "check")
         if name in self._checks[-1] and self._names.get(name, answer) is answer:
-            deciding = self._checks[-1][name]
-            verdict = report if len(self._checks) == 1 else self._judge(deciding, answer, "held")
-            self._checked[name] = answer, verdict
-        else:
-            self._unsure = unsure
-        return copy.deepcopy(report)
+            self._checked[name] = public
+            if len(self._checks) > 1:
+                self._checked[name] = self._judge(self._checks[-1][name], answer, "held")
+        return copy.deepcopy(public.report)
 
-    def _judge(self, exercise: Exercise, answer: object, kind: str) -> Report:
+    def _judge(self, exercise: Exercise, answer: object, kind: str) -> Verdict:
         seconds, earlier = self.job.seconds or exercise.seconds, list(self._doubts)
         title = f"{kind} {exercise.name}, {self._place}"
         self._altered = self._altered or self._broken()
@@ -194,10 +193,9 @@ class RunAll:
         self._altered = self._altered or self._broken()
         for one in (report, *report.parts):
             self._suspect(one.message)
-        broken = [one.message for one in (*report.parts, report) if one.mistake == BROKEN]
-        self._unsure[exercise.name] = broken[0] if broken else self._first_doubt()
+        verdict = Verdict(answer, replace(report, name=exercise.name), self._first_doubt())
         self._doubts = earlier  # What one answer met says nothing of the others.
-        return replace(report, name=exercise.name)
+        return verdict
 
     def _first_doubt(self) -> str:
         with contextlib.suppress(OSError):  # The work may have caught the error that told of it.
@@ -205,25 +203,25 @@ class RunAll:
                 self.doubt("the disk was full")
         return f"It failed, but {self._doubts[0]}." if self._doubts else ""
 
-    def _final_report(self, name: str) -> Report:
-        answer, report = self._checked.get(name, (None, None))
-        if name in self._names and (report is None or self._names[name] is not answer):
-            report = self._judge(self._checks[-1][name], self._names[name], "last")
-        if report is None:
-            advice = "Keep the name that the sheet gives, and save the file."
-            report = Report(name, False, f"The file has no `{name}`. {advice}", NOT_DEFINED)
-            self._unsure[name] = self._first_doubt()
+    def _last_verdict(self, name: str) -> Verdict:
+        verdict = self._checked.get(name)
+        if name in self._names and (verdict is None or self._names[name] is not verdict.answer):
+            verdict = self._judge(self._checks[-1][name], self._names[name], "last")
+        if verdict is None:
+            text = (
+                f"The file has no `{name}`. Keep the name that the sheet gives, and save the file."
+            )
+            verdict = Verdict(None, Report(name, False, text, NOT_DEFINED), self._first_doubt())
         # If code that the answer needs could not run, that is the first thing to mend.
-        for culprit in (name, _unknown_name(report)) if not report.passed else ():
+        for culprit in (name, _unknown_name(verdict.report)) if not verdict.report.passed else ():
             left, problem = self._spoilt.get(culprit, (None, None))
             if problem is not None and self._names.get(culprit) is left:
                 is_cut = problem.mistake in (ENDLESS, "input()")  # With a person there, it may end.
                 cut = f"It failed, but {problem.name} was stopped: {problem.mistake}." * is_cut
-                self._unsure[name] = self._first_doubt() or cut
-                return Report(
-                    name, False, problem.message, problem.mistake, facts={"Where": problem.name}
-                )
-        return report
+                where = {"Where": problem.name}
+                report = Report(name, False, problem.message, problem.mistake, facts=where)
+                return Verdict(None, report, self._first_doubt() or cut)
+        return verdict
 
 
 def _unknown_name(report: Report) -> str:

@@ -14,7 +14,7 @@ from klondike_edu.teaching.grading.results import Results
 from klondike_edu.teaching.grading.review import Review
 from tests.teaching.grading.classroom import CHECKS, RIGHT, Classroom, notebook
 
-MARKER = Marker(Path(__file__).parents[3] / "exercises" / "04_four_piles.ipynb", None, 0)
+MARKER = Marker(Path(__file__).parents[3] / "exercises" / "04_four_piles.ipynb")
 OWN_WAY = """
 class SpiderPile(TablePile):
     def refusal(self, cards):

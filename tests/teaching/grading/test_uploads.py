@@ -154,6 +154,12 @@ def test_sections_are_not_taken_for_students(students, inside):
         students(zipped(work(names)))
 
 
+def test_a_course_folder_that_holds_its_hand_in_is_one_students(students, tmp_path):
+    files = work(["exercises/week5.ipynb"])
+    files["hand-in/Ann - week5.zip"] = zipped(files | {"klondike-edu.json": "{}"})
+    assert list(students(hand_in(tmp_path / "Ann Ash", files))) == ["Ann Ash"]
+
+
 def test_a_zip_of_one_file_may_be_named_after_its_author_so_its_name_is_not_trusted(students):
     [only] = students(zipped({"piles attempt.py": RIGHT})).values()
     assert "Whose is this?" in only["asides"][0]
