@@ -189,7 +189,7 @@ def test_progress_with_no_processes_or_threads_leaves_the_live_kernel_as_it_was(
         reply, shown = kernel.run("import asyncio\nawait asyncio.sleep(0)\nfound = progress()")
         assert kernel.run("after = state()")[1] == []
         assert (reply["status"], shown) == ("ok", [])
-        assert kernel.value("[r.mistake for [*rs] in found.sheets.values() for r in rs]") == [
+        assert kernel.value("[r.mistake for work in found.works for r in work.reports]") == [
             "",
             "endless loop",
         ]
