@@ -14,10 +14,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from klondike_edu import Game
-from klondike_edu.display.board import gestures
-from klondike_edu.display.board.session import Session
 from tests.browser.lab import Notebook, Server, chromium
 from tests.browser.seat import Seat
+from tests.display.board.user import User
 
 ROUNDS = 15
 CLICKS = 20
@@ -81,7 +80,7 @@ def in_the_browser():
                 lab.run_cell(1, f"play(after({moves}))")
                 seat = Seat(lab, 1)
                 seat.spot("AS")
-                clicks = time_clicks(lab.page, seat.spot("deck"), seat.figure("Moves"))
+                clicks = time_clicks(lab.page, seat.spot("deck"), seat.root.locator(".k-figures"))
                 laps[f"board, move {moves:,}"] += clicks
     print(f"Pointer-up to changed page, {ROUNDS * CLICKS} clicks each")
     base = statistics.median(laps["empty widget"])
@@ -98,11 +97,10 @@ def in_python():
         game = Game(deal=1)
         for _ in range(moves):
             game.move("draw" if game.deck_pile.cards else "redeal")
-        session, laps = Session(game), []
+        user, laps = User(game), []
         for _ in range(200):
-            request = {"do": "deck", "revision": session.revision}
             start = time.perf_counter()
-            session.run(lambda s=session, r=request: gestures.handle(s, r))
+            user.send("deck")
             laps.append(time.perf_counter() - start)
         assert game.move_count == moves + 200
         print(f"  from move {moves:<10,} {statistics.median(laps) * 1000:.2f} ms")

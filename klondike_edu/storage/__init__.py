@@ -1,1 +1,1 @@
-"""Saved games, best scores and notebook files."""
+"""Saved and unfinished games, best scores, settings and notebook files."""

@@ -26,9 +26,8 @@ class StorageError(BadValue):
 
 
 def home() -> Path:
-    """The folder that holds the best scores and the last game."""
-    chosen = os.environ.get("KLONDIKE_EDU_HOME")
-    if chosen:
+    """The folder that holds the best scores, the settings and the unfinished games."""
+    if chosen := os.environ.get("KLONDIKE_EDU_HOME"):
         return Path(chosen).expanduser()
     return platformdirs.user_data_path("klondike-edu", appauthor=False)
 
@@ -46,15 +45,12 @@ def read_document(
     except OSError as error:
         raise StorageError(f"Can't read {path}: {error.strerror}. Choose another file.") from None
     if len(content) > limit:
-        raise StorageError(
-            f"{path.name} is too big to be a {kind}: the limit is {limit // 10**6} MB."
-        )
+        raise StorageError(f"{path.name} is too big for a {kind}: the limit is {limit / 1e6:g} MB.")
     try:
         document = json.loads(content)  # Given bytes, json copes with a BOM and with UTF-16.
     except (ValueError, RecursionError):
-        raise StorageError(
-            f"{path.name} is cut short, damaged or not a {kind}. {way_out}"
-        ) from None
+        problem = f"{path.name} is cut short, damaged or not a {kind}."
+        raise StorageError(f"{problem} {way_out}") from None
     if not isinstance(document, dict) or document.get("format") != f"klondike-edu {kind}":
         raise StorageError(f"{path.name} is not a klondike-edu {kind}. {way_out}")
     found = document.get("version")
@@ -68,11 +64,14 @@ def read_document(
     return document
 
 
-def write_document(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:
+def write_document(
+    path: Path, kind: str, version: int, fields: dict[str, Any], limit: int = MAX_BYTES
+) -> None:
     document = {"format": f"klondike-edu {kind}", "version": version, **fields}
-    content = json.dumps(document, indent=1).encode("utf-8") + b"\n"
-    if len(content) > MAX_BYTES:
-        raise StorageError(f"This {kind} would pass the limit of {MAX_BYTES // 10**6} MB.")
+    text = json.dumps(document, indent=1, ensure_ascii=False)
+    content = f"{text}\n".encode(errors="backslashreplace")
+    if len(content) > limit:
+        raise StorageError(f"This {kind} would pass the limit of {limit / 1e6:g} MB.")
     write_bytes(path, content)
 
 
@@ -81,25 +80,22 @@ def write_bytes(path: Path, content: bytes) -> None:
     _require_usable_name(path)
     draft = path.parent / f".klondike-{uuid.uuid4().hex[:8]}.tmp"
     try:
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            _replace(path, draft)
-        finally:
-            draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(path, draft)
     except OSError as error:
-        way_out = (
-            "Close it if another program has it open, or choose a folder that has room and that "
-            "you can write to."
-        )
+        way_out = "Close it if another program has it open, or choose a writable folder with room."
         if isinstance(error, FileNotFoundError):
             way_out = f"There is no folder {path.parent}. Make it first, or choose another."
         longest = max(len(str(place.absolute())) for place in (path, draft))
         if sys.platform == "win32" and longest > WINDOWS_MAX_PATH:
             way_out = "This path may be too long for Windows. Use a folder with a shorter one."
         raise StorageError(f"Can't write {path}: {error.strerror}. {way_out}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
     for leftover in path.parent.glob(".klondike-*.tmp"):  # From a process that was killed.
         with contextlib.suppress(OSError):
             if time.time() - leftover.stat().st_mtime > DRAFT_SECONDS:

@@ -5,16 +5,18 @@ So a loaded game is legal and has its whole undo history, and nothing in a file 
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from klondike_edu.model.deck import require_deal
 from klondike_edu.model.game import Game, Now
 from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.model.position import Position
 from klondike_edu.model.rules import Rules, require_rules
 from klondike_edu.model.scoring import Scoring, StandardScoring, TimedScoring, VegasScoring
+from klondike_edu.model.values import is_number, require
 from klondike_edu.model.variant import SETTINGS, Klondike, Variant
 from klondike_edu.storage.files import StorageError, read_document, write_document
 from klondike_edu.variants import FreeCell, Spiderette
@@ -37,6 +39,7 @@ VARIANTS: dict[str, Variant] = {
 
 _KITS: dict[str, Mapping[str, object]] = {"scoring": SCORINGS, "variant": VARIANTS}
 _PILES = ("deck_pile", "discard_pile", "suit_pile", "table_pile")
+_FIELDS = {"own_classes": dict, "moves": list, "undone": list, "paused": bool, "helped": bool}
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Record:
     rules: Rules
     moves: Sequence[Move | str]
     undone: Sequence[Move | str]
-    seconds: float = field(compare=False)
+    seconds: float
     paused: bool
     helped: bool
 
@@ -63,9 +66,7 @@ class Record:
             try:
                 game.move(move)
             except IllegalMove as error:
-                raise ValueError(
-                    f"Move {number}, {str(move)[:40]!r}, is illegal: {error}"
-                ) from error
+                raise ValueError(f"Move {number}, {str(move)!r:.40}, is illegal: {error}") from None
         for _ in self.undone:
             game.undo()
         game.clock.reset(self.seconds)
@@ -78,15 +79,10 @@ class Record:
 
 def own_classes(rules: Rules) -> dict[str, str]:
     """The names of the classes in these rules that are not the kit's, by setting."""
-    own = {
-        setting: getattr(rules, setting).__name__
-        for setting in _PILES
-        if getattr(rules, setting) is not getattr(Rules, setting)
-    }
-    for setting in _KITS:
-        if _kit_name(rules, setting) is None:
-            own[setting] = type(getattr(rules, setting)).__name__
-    return own
+    piles = [name for name in _PILES if getattr(rules, name) is not getattr(Rules, name)]
+    others = [name for name in _KITS if _kit_name(rules, name) is None]
+    own = {name: getattr(rules, name).__name__ for name in piles}
+    return own | {name: type(getattr(rules, name)).__name__ for name in others}
 
 
 def describe_rules(rules: Rules) -> dict[str, Any]:
@@ -96,8 +92,11 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 
 def save_game(game: Game, path: str | PathLike[str]) -> None:
-    target = _as_path(path)
-    require_replaceable(target)
+    require_replaceable(_as_path(path))
+    write_game(game, _as_path(path))
+
+
+def write_game(game: Game, path: Path) -> None:
     moves, undone = game.history, game.undone
     if len(moves) + len(undone) > MAX_MOVES:
         raise StorageError(f"This game is too long to save: the limit is {MAX_MOVES:,} moves.")
@@ -112,7 +111,7 @@ def save_game(game: Game, path: str | PathLike[str]) -> None:
         "moves": [str(move) for move in moves],
         "undone": [str(move) for move in undone],
     }
-    write_document(target, KIND, VERSION, fields)
+    write_document(path, KIND, VERSION, fields)
 
 
 def load_game(
@@ -128,18 +127,20 @@ def read_record(path: Path, rules: Rules | None = None) -> Record:
     """What a saved game says. Only playing it tells whether its moves are legal."""
     document = read_document(path, KIND, VERSION)
     with _loading(path):
-        rules, start = read_rules(document, rules), _field(document, "deal", int, type(None))
-        if start is None:
-            start = Position(_field(document, "position", str))
-        moves = [str(move)[:200] for move in _field(document, "moves", list)]
-        undone = [str(move)[:200] for move in _field(document, "undone", list)]
+        for name, kind in _FIELDS.items():
+            value = document.get(name)
+            require(type(value) is kind, f'Its "{name}"', f"a {kind.__name__}", value)
+        rules = read_rules(document.get("rules"), document["own_classes"], rules)
+        start, seconds = document.get("deal", 0), document.get("seconds", "")
+        if start is None and isinstance(document.get("position"), str):
+            start = Position(document["position"])
+        else:
+            require_deal(start)
+        require(is_number(seconds, 0, MAX_SECONDS), 'Its "seconds"', "0 or more", seconds)
+        moves, undone = ([str(move)[:200] for move in document[key]] for key in ("moves", "undone"))
         if len(moves) + len(undone) > MAX_MOVES:
             raise ValueError(f"It has more than {MAX_MOVES:,} moves, which is the limit.")
-        seconds = _field(document, "seconds", int, float)
-        if not 0 <= seconds <= MAX_SECONDS:
-            raise ValueError('Its "seconds" is damaged.')
-        paused, helped = _field(document, "paused", bool), _field(document, "helped", bool)
-        return Record(start, rules, moves, undone, seconds, paused, helped)
+        return Record(start, rules, moves, undone, seconds, document["paused"], document["helped"])
 
 
 @contextmanager
@@ -147,7 +148,7 @@ def _loading(path: Path) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise StorageError(f"Can't load {path.name}. {error} Try another file.") from error
+        raise StorageError(f"Can't load {path.name}. {error}") from error
 
 
 def _kit_name(rules: Rules, setting: str) -> str | None:
@@ -175,31 +176,21 @@ def require_replaceable(path: Path) -> None:
         ) from None
 
 
-def _field(document: dict[str, Any], name: str, *types: type) -> Any:
-    if name not in document or type(document[name]) not in types:
-        raise ValueError(f'Its "{name}" is missing or damaged.')
-    return document[name]
-
-
-def read_rules(document: dict[str, Any], given: Rules | None = None) -> Rules:
-    """The file's own settings, with the classes that only the caller can supply."""
-    saved = {"variant": "klondike"} | _field(document, "rules", dict)
-    own = _field(document, "own_classes", dict)
-    if given is not None:
-        require_rules(given)
-    supplied = own_classes(given or Rules())
+def read_rules(saved: Any, own: dict[str, str], given: Rules | None = None) -> Rules:
+    """The settings that were saved, with the `own` classes that only the caller can supply."""
+    require(isinstance(saved, dict), 'Its "rules"', "a dict", saved)
+    saved = {"variant": "klondike"} | saved
+    given = Rules() if given is None else given
+    require_rules(given)
+    supplied = own_classes(given)
     if own.keys() - supplied.keys() or own.get("variant") not in (None, supplied.get("variant")):
-        wanted = ", ".join(
-            f"{setting}={name}{'()' if setting in _KITS else ''}" for setting, name in own.items()
-        )
+        wanted = ", ".join(f"{name}={own[name]}{'()' if name in _KITS else ''}" for name in own)
         raise ValueError(
             f"It was played on your own classes. Use Game.load(path, rules=Rules({wanted}))."
         )
-    settings = {name: _field(saved, name, int, bool, type(None)) for name in SETTINGS}
-    for setting, kits in _KITS.items():
-        if setting not in own:
-            name = _field(saved, setting, str).lower()
-            if name not in kits:
-                raise ValueError(f"Its {setting} must be one of {', '.join(kits)}, not {name!r}.")
-            settings[setting] = kits[name]
-    return replace(given or Rules(), **settings)
+    settings = {name: saved.get(name, "") for name in SETTINGS}  # Rules will check these.
+    for setting in _KITS.keys() - own.keys():
+        kits, name = _KITS[setting], str(saved.get(setting)).lower()
+        require(name in kits, f"Its {setting}", f"one of {', '.join(kits)}", name)
+        settings[setting] = kits[name]
+    return replace(given, **settings)

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from tests.browser.lab import WAIT_SECONDS
 
 expect.set_options(timeout=WAIT_SECONDS * 1000 / 2)
+UNTIL_DEALT = """(root) =>
+    Promise.allSettled(root.getAnimations({subtree: true}).map((each) => each.finished))"""
 
 
 class Seat:
@@ -15,6 +17,7 @@ class Seat:
         self.message = self.root.get_by_role("status")
         expect(self.root.locator("[data-pile]").first).to_be_visible()
         self.frame.scroll_into_view_if_needed()
+        self.root.evaluate(UNTIL_DEALT)
 
     def pile(self, name):
         return self.root.locator(f"[data-pile={name}]")

@@ -165,7 +165,7 @@ def test_fast_clicks_on_the_deck_all_count_until_it_looks_spent(puzzle):
     expect(seat.message).to_have_text("There are no redeals left.")
     expect(seat.figure("Redeals left")).to_have_text("0")
     expect(seat.pile("deck")).to_have_attribute("aria-label", "deck pile, empty, no redeal")
-    expect(seat.pile("deck")).to_contain_class("k-no-redeal")
+    expect(seat.root.locator(".k-spent")).not_to_have_css("stroke", "none")
 
 
 def test_without_automatic_flip_a_click_turns_a_card(puzzle):
@@ -178,13 +178,13 @@ def test_without_automatic_flip_a_click_turns_a_card(puzzle):
 def test_no_card_moves_while_paused(puzzle, lab):
     seat = puzzle()
     seat.button("Pause").click()
-    expect(seat.root).to_contain_class("k-paused")
+    expect(seat.root).to_contain_text("Paused")
     seat.drag("9S", "table2")
     seat.press("3 s d")
     expect(seat.message).to_contain_text("paused")
     assert lab.evaluate("board.game.move_count") == 0
     seat.button("Resume").click()
-    expect(seat.root).not_to_contain_class("k-paused")
+    expect(seat.root).not_to_contain_text("Paused")
 
 
 def test_the_finish_remembers_the_discard_pile(puzzle):

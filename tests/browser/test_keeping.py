@@ -108,7 +108,7 @@ def test_a_game_saved_won_loaded_and_won_again_is_scored_once(sit, lab, request)
     for label, answer in [("Save", "Saved"), ("Load", "Loaded")]:
         use_file(seat, label)
         expect(seat.message).to_contain_text(answer)
-        seat.card(won.history[-1].card.code).dblclick()
+        seat.page.mouse.dblclick(*seat.spot(won.history[-1].card.code))
         expect(seat.message).to_contain_text("You won")
     seat.button("Scores").click()
     expect(seat.frame.locator("table").first.locator("tr")).to_have_count(2)  # With the heading.

@@ -363,7 +363,7 @@ def test_another_site_on_the_host_starts_clean_and_takes_the_work(top, student, 
     assert "another version" not in said
     assert RIGHT + CHECK in student.sources()
     assert student.run("import first; first.SIGN") == "'♥'"
-    code = "from klondike_edu.storage import records\nlen(records.unfinished())"
+    code = "from klondike_edu.storage.files import home\nlen([*home().glob('last-game*')])"
     assert student.run(code) == "1"
 
 

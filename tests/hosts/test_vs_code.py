@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import WAIT_SECONDS, Notebook, Server, chromium
+from tests.browser.seat import UNTIL_DEALT
 
 PACKAGES = ["@vscode/jupyter-ipywidgets8@1.0.9", "requirejs@2.3.7"]
 ANYWIDGET = Path(sys.prefix) / "share" / "jupyter" / "nbextensions" / "anywidget" / "index.js"
@@ -64,6 +65,7 @@ def frame(tmp_path_factory):
         frame.add_script_tag(path=folder / "package" / "require.js")
         frame.evaluate(SHOW, [scripts, "from klondike_edu import play\nplay(deal=1, xray=True)"])
         expect(frame.locator("[data-card]")).to_have_count(7)
+        frame.locator(".klondike-board").evaluate(UNTIL_DEALT)
         yield frame
         assert lab.errors == []
 

@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import sys
@@ -24,11 +23,6 @@ def won(seconds=100, deal=None):
     game = Game.load(DATA / "won-game.json")
     game.clock.reset(seconds)
     game.deal = deal or seconds
-    return game
-
-
-def started(game):
-    game.move("draw")
     return game
 
 
@@ -104,22 +98,6 @@ def test_a_home_that_cannot_be_written_says_how_to_choose_another(home, monkeypa
     assert records.best_scores(Rules()) == []
     with pytest.raises(StorageError, match="KLONDIKE_EDU_HOME"):
         records.record_win(won())
-
-
-def test_a_last_game_in_format_1_is_among_the_unfinished(home):
-    shutil.copy(DATA / "saved-game-v1.json", home / "last-game.json")
-    (game,) = map(Game.load, records.unfinished())
-    assert (game.deal, game.move_count, len(game.undone), game.elapsed) == (1, 2, 1, 12.5)
-
-
-def test_the_last_played_game_comes_first_and_a_ticking_clock_is_not_play():
-    places = [records.new_place() for _ in range(3)]
-    for deal, place in enumerate(places, start=1):
-        records.remember_game(started(Game(deal)), place)
-        os.utime(place, (deal, deal))
-    for deal in (1, 2):
-        records.remember_time(started(Game(deal)), places[deal - 1])
-    assert [Game.load(place).deal for place in records.unfinished()] == [3, 2, 1]
 
 
 def test_a_helped_game_stays_out_of_the_best_scores():

@@ -9,16 +9,15 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from klondike_edu.display.art import pictures
-from klondike_edu.display.board import gestures
+from klondike_edu.display.board import gestures, scene
 from klondike_edu.display.board.controls import Parts, toolbar
 from klondike_edu.display.board.panels import Panels
-from klondike_edu.display.board.scene import Data
 from klondike_edu.display.board.session import Session
+from klondike_edu.display.html import join, tag
 from klondike_edu.display.web_view import Box, WebView, read_files
 from klondike_edu.model.game import Game
 from klondike_edu.players.player import Player
 
-# Jupyter drops messages that come too fast, as they would from a loop of moves in a cell.
 FRAME_SECONDS = 0.03
 WIDGET = "application/vnd.jupyter.widget-view+json"  # ipywidgets 7 has no method that gives this.
 # A saved notebook keeps no widget, and JupyterLab shows "model not found" in its place. This output
@@ -34,8 +33,7 @@ class Table(WebView):
     """The cards: one widget with one state, because fifty-two widgets would be slow to change."""
 
     files = read_files(Path(__file__).parent / "web") | {"pictures.json": json.dumps(pictures())}
-    # It travels as text, because ipywidgets walks through every part of a dict, at both ends.
-    scene = traitlets.Dict().tag(sync=True, to_json=lambda scene, _: json.dumps(scene))
+    scene = traitlets.Unicode().tag(sync=True)  # JSON, as ipywidgets would walk through a dict.
 
 
 class Board(Box):
@@ -43,11 +41,11 @@ class Board(Box):
 
     def __init__(self, session: Session, player: Player | None, xray: bool) -> None:
         self._session, self._parts = session, Parts(session)
-        self._table = Table(scene=session.scene)
         self._panels = Panels(session, self._parts, player)
         self._answered: dict[str, int] = {}  # For each view, the last of its requests to be met.
-        self._sent_at = 0.0
+        self._quiet_until = 0.0
         self._shown_by_cell: int | None = None
+        self._table = Table(scene=self._scene())
         box = self._parts.box
         parts = [box("game", box("toolbar"), box("stage", box("panel"), self._table))]
         if xray:
@@ -63,28 +61,51 @@ class Board(Box):
 
     @property
     def game(self) -> Game:
-        """The game that is on the board now."""
+        """The game that is on the board."""
         return self._session.game
 
-    def _receive(self, request: Data) -> None:
+    def _receive(self, request: scene.Data) -> None:
         def handle() -> None:
-            self._answered = self._answered | {request["view"]: request["number"]}
+            self._answered[request["view"]] = request["number"]
             if request["do"] == "fold":
                 self._panels.open = None
             gestures.handle(self._session, request)
 
-        self._session.run(handle, unasked=request.get("do") in ("look", "settle"))
+        self._session.run(handle, asked=request.get("do") not in ("look", "settle"))
 
     def _refresh(self, by_code: bool) -> None:
-        # Of a burst of moves, the first is sent, and then one that is marked as hurried. The
-        # browser answers that by asking how the burst ended.
-        hurried = by_code and time.monotonic() - self._sent_at < FRAME_SECONDS
-        if hurried and self._table.scene.get("hurried"):
+        # Jupyter drops messages that come too fast, as they would from a loop of moves in a cell.
+        # So some of those are left out, and the page is told to ask at once how the loop ended.
+        if by_code and time.monotonic() < self._quiet_until:
             return
-        self._sent_at = time.monotonic()
-        self._table.scene = self._session.scene | {"answered": self._answered, "hurried": hurried}
+        self._quiet_until = time.monotonic() + FRAME_SECONDS if by_code else 0
+        self._table.scene = self._scene(hurried=by_code)
         self._parts.box("toolbar", *toolbar(self._session, self._parts), *self._panels.buttons())
         self._panels.refresh()
+
+    def _scene(self, hurried: bool = False) -> str:
+        session, game, status = self._session, self._session.shown, self._session.status()
+        html = {
+            "figures": scene.figures(game, session.net.score),
+            "banner": scene.banner(game, session.net.score),
+            "offers": join(tag("button", label) for label in status.offers),
+        }
+        state = {
+            "html": html,
+            "piles": session.net.piles,
+            "variant": str(game.rules.variant),
+            "stage": scene.stage(game),
+            "fourColors": session.options["four_colors"],
+            "message": status.text,
+            "tone": status.tone,
+            "lit": status.lit,
+            "said": session.said,
+            "revision": session.revision,
+            "dealtAt": session.dealt_at,
+            "answered": self._answered,
+            "timer": ("look", 0) if hurried else gestures.timer(session),
+        }
+        return json.dumps(state)
 
     def _ipython_display_(self) -> None:
         # play() shows the board at once, so that `board = play()` has one. When play() ends its

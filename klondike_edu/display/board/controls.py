@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from klondike_edu.display.board import advice, dealing, gestures, watching
+from klondike_edu.display.board import advice, dealing, watching
 from klondike_edu.display.board.session import Session
 from klondike_edu.display.web_view import Box
 
@@ -57,16 +57,16 @@ class Parts:
 
     def _act(self, name: str, argument: object) -> None:
         if action := self._actions[name]:
-            self._session.run(partial(action, argument))
+            self._session.run(partial(action, argument), asked=True)
 
 
 def toolbar(session: Session, parts: Parts) -> list[widgets.Widget]:
-    game, show, button = session.game, session.show, parts.button
+    game, show, button = session.shown, session.show, parts.button
     always = [
         button("New game", dealing.new_game),
         button("Restart", dealing.restart),
-        button("Undo", gestures.undo, tooltip="Undo (U)", disabled=not game.can_undo),
-        button("Redo", gestures.redo, tooltip="Redo (R)", disabled=not game.can_redo),
+        button("Undo", watching.undo, tooltip="Undo (U)", disabled=not game.can_undo),
+        button("Redo", watching.redo, tooltip="Redo (R)", disabled=not game.can_redo),
     ]
     if show and show.controls:
         return [
@@ -79,7 +79,7 @@ def toolbar(session: Session, parts: Parts) -> list[widgets.Widget]:
     label = "Resume" if game.paused else "Pause"
     return [
         *always,
-        button("Pause", gestures.toggle_pause, description=label, disabled=game.won),
+        button("Pause", watching.toggle_pause, description=label, disabled=game.won),
         button("Hint", advice.give_hint, tooltip="Light up a good move (H)"),
         button("Can I still win?", advice.can_i_win, tooltip="Ask the solver"),
     ]

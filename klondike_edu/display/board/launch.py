@@ -51,35 +51,36 @@ def play(
     play(four_colors=True)               a colour for each suit
     play(xray=True)                      show the calls behind each move
     """
+    _check(game, deal, rules, player, settings)
+    fresh, options = game is None, {"winnable": bool(winnable), "four_colors": bool(four_colors)}
+    problem = remark = ""
     try:
-        _check(game, deal, rules, player, settings)
-        fresh, remark = game is None, ""
+        kept = records.settings()
+        options["four_colors"] |= bool(kept.get("four_colors"))
         # A lesson's board must be what its cell says, whatever was last chosen in Settings.
-        is_bare = fresh and not (deal or rules or player or xray or settings)
-        try:
-            kept = records.settings()
-            four_colors = four_colors or kept.get("four_colors", False)
-            if is_bare:
-                winnable = winnable or kept.get("winnable", False)
-                rules = records.remembered_rules()
-        except StorageError as error:
-            remark = str(error)
+        if fresh and not (deal or rules or player or xray or settings):
+            options["winnable"] |= bool(kept.get("winnable"))
+            rules = records.remembered_rules()
+    except StorageError as error:
+        problem = str(error)
+    try:
         if game is None:
-            rules, number = replace(rules or Rules(), **settings), deal
-            if winnable and deal is None:
-                number, remark = dealing.find_winnable(rules)
-            game = dealing.deal_game(number, rules)
+            rules = replace(rules or Rules(), **settings)
+            game, remark = dealing.deal_game(deal, rules, options["winnable"])
         session = Session(game)
-        session.chosen |= settings
-        session.winnable_only, session.four_colors = bool(winnable), bool(four_colors)
-        session.say(remark)
-        if player is not None:
-            session.keeper.exhibit = fresh
-            watching.watch_player(session, player)
-        elif fresh and records.is_ordinary(game) and not xray:
-            dealing.offer_to_resume(session, deal)
-    except (ValueError, Mishap) as error:
-        raise BadValue(explain(error)) from None
+        if session.net.fault and not session.net.piles:
+            raise session.net.fault
+    except Mishap as mishap:
+        raise BadValue(explain(mishap)) from None
+    unusual = [name for name in RULES if getattr(game.rules, name) != getattr(Rules(), name)]
+    session.chosen = {name: getattr(game.rules, name) for name in [*unusual, *settings]}
+    session.options = options
+    session.say(problem or remark)
+    if player is not None:
+        session.keeper.exhibit = fresh
+        watching.watch_player(session, player)
+    elif fresh and records.is_ordinary(game) and not xray:
+        dealing.offer_to_resume(session, deal)
     board = Board(session, player, bool(xray))
     if get_ipython() is None:
         print(NO_NOTEBOOK, file=sys.stderr)
@@ -95,14 +96,14 @@ def _check(
         if name not in RULES:
             close = get_close_matches(name.lower(), KEYWORDS, n=1)
             way_out = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(KEYWORDS)}."
-            raise ValueError(f"play has no keyword {name!r}. {way_out}")
+            raise BadValue(f"play has no keyword {name!r}. {way_out}")
     if game is not None and not isinstance(game, Game):
-        raise ValueError(
-            f"play takes a Game, not {repr(game)[:60]}. Give anything else its keyword, as in "
+        raise BadValue(
+            f"play takes a Game, not {game!r:.60}. Give anything else its keyword, as in "
             "play(deal=7) or play(table_pile=MyPile). For a puzzle: play(Game.from_position(text))."
         )
     if game is not None and (settings or deal is not None or rules is not None):
-        raise ValueError(
+        raise BadValue(
             "A game already has its deal and rules. Pass the game alone, or make it with the "
             "rules that you want: Game(deal=7, rules=Rules(draw=3))."
         )

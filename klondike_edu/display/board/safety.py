@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
+from klondike_edu.display.board import scene
 from klondike_edu.model.game import Game
 from klondike_edu.model.moves import IllegalMove
 from klondike_edu.model.piles import CardPile
-from klondike_edu.model.slips import require_runs
 from klondike_edu.model.snapshot import Snapshot
 from klondike_edu.model.values import BadValue
 from klondike_edu.storage.saved_games import own_classes
@@ -18,48 +18,53 @@ Result = TypeVar("Result")
 
 STUDENT_SECONDS = 2.0
 LOADING_SECONDS = 20.0  # For all the moves of a game.
+CARDS_SPOILT = (
+    "That move was taken back, because your pile lost a card, doubled one, or added something "
+    "that is not a card. Check what it takes and what it adds."
+)
 
 
 class SafetyNet:
+    """It serves one deal. `piles`, `score` and `fault` are as `look` last found them."""
+
     def __init__(self, game: Game) -> None:
-        self._game = game
+        self._game, self.layout = game, game.layout
         self._needed = bool(own_classes(game.rules))
-        self.loops: dict[str, Mishap] = {}  # What has run for too long in this game, by topic.
+        self.loops: dict[str, Mishap] = {}  # What has run for too long, by topic.
+        self.piles: scene.Data = {}
+        self.fault: Mishap | None = None
+
+    def look(self) -> None:
+        """As much as the piles can tell. If they can tell nothing, what they last told."""
+        game, self.fault = self._game, None
+        self.piles = (
+            self._try(lambda: scene.piles(game), "runs")
+            or self._try(lambda: scene.piles(game, ask=False), "cards")
+            or self.piles
+        )
+        score = self._try(lambda: game.score, "score")
+        shown = f"{score:,}" if isinstance(score, int) else f"{score!s:.20}"
+        self.score = "?" if score is None else shown
 
     def change(
-        self,
-        action: Callable[[], object],
-        printed: Printed,
-        recording: AbstractContextManager[object],
+        self, action: Callable[[], object], printed: Printed, xray: AbstractContextManager[object]
     ) -> None:
         """Make a move, undo or redo. If a student's class fails, the game stays as it was."""
-        game = self._game
-        moves_before, cards_before, put_back = game.move_count, self._cards(), self._keep_piles()
-        old_fault = self._fault_in_showing()
+        game, before = self._game, Snapshot(self.layout)
+        moves_before, cards_before = game.move_count, self._cards()
         try:
-            # Even on the kit's own classes, because an observer may be a student's.
-            with recording:
+            with xray:  # Guarded even on the kit's classes, because an observer may be a student's.
                 guarded(action, STUDENT_SECONDS, allow=(IllegalMove,), printed=printed)
-        except (IllegalMove, Mishap) as error:
+        except (IllegalMove, Mishap):
             if game.move_count == moves_before:  # Otherwise the move was made before the fault.
-                put_back()
-            if isinstance(error, IllegalMove):
-                raise _readable(error) from None
-            self._note("move", error)
-            raise old_fault if old_fault and not error.line else error from None
-        if game.move_count <= moves_before:
-            return
-        fault: Exception | None = None
-        if self._cards() != cards_before:
-            fault = IllegalMove(
-                "That move was taken back, because your pile lost a card, doubled one, or "
-                "added something that is not a card. Check what it takes and what it adds."
-            )
-        # A class that was failing already can't be allowed to hold up every move.
-        if fault := fault or (None if old_fault else self._fault_in_showing()):
-            guarded(game.undo, STUDENT_SECONDS)
-            put_back()
-            raise fault
+                before.restore()
+            raise
+        if self._needed and game.move_count > moves_before:
+            fault = self._new_fault() if self._cards() == cards_before else ValueError(CARDS_SPOILT)
+            if fault:
+                guarded(game.undo, STUDENT_SECONDS)
+                before.restore()
+                raise fault
 
     def ask(self, question: Callable[[], Result], topic: str = "") -> Result:
         """Work something out from the game, and leave the game as it was.
@@ -70,42 +75,44 @@ class SafetyNet:
             return question()
         if topic in self.loops:
             raise self.loops[topic].with_traceback(None)
-        put_back = self._keep_piles()
+        before = Snapshot(self.layout)
         try:
             return guarded(question, STUDENT_SECONDS)
         except Mishap as mishap:
-            self._note(topic, mishap)
+            if topic and mishap.kind == "loop":
+                self.loops[topic] = mishap
             raise
         finally:
-            put_back()
+            before.restore()
 
-    def _fault_in_showing(self) -> Mishap | None:
-        """What goes wrong, if anything, when the board asks for the score and for the runs."""
-        game = self._game
-        known = self.loops.get("score") or self.loops.get("runs")
-        if known or not self._needed:
-            return known
+    def _try(self, question: Callable[[], Result], topic: str) -> Result | None:
         try:
-            self.ask(lambda: (game.score, [require_runs(pile) for pile in game.piles]))
+            return self.ask(question, topic)
         except Mishap as mishap:
-            return mishap
-        return None
+            self.fault = self.fault or mishap
+            return None
 
-    def _note(self, topic: str, mishap: Mishap) -> None:
-        if topic and mishap.kind == "loop":
-            self.loops[topic] = mishap
+    def _new_fault(self) -> Mishap | None:
+        """A class that was failing already can't be allowed to hold up every move."""
+        if self.fault:
+            return None
+        self.look()
+        return self.fault
 
     def _cards(self) -> Counter[str]:
         piles = self._game.piles if self._needed else ()
         return Counter(getattr(card, "code", "") for pile in piles for card in pile.cards)
 
-    def _keep_piles(self) -> Callable[[], None]:
-        """A function that puts the piles back as they are now."""
-        return Snapshot(self._game.layout).restore if self._needed else lambda: None
-
 
 def explain(error: Exception) -> str:
-    """The error in words. Two common slips only fail later, in the kit, far from their cause."""
+    """The error in words. Some common slips only fail later, in the kit, far from their cause."""
+    if isinstance(error, IllegalMove):
+        reason = error.args[0] if error.args else ""
+        if not isinstance(reason, str) or not reason.strip():
+            return (
+                f"Your refusal method returned {reason!r:.60}. It must return None to take the "
+                "cards, or a sentence that says why not."
+            )
     if isinstance(error, Mishap) and error.line is None:
         cause = error.error
         if isinstance(cause, BadValue):
@@ -115,13 +122,3 @@ def explain(error: Exception) -> str:
         if isinstance(cause, TypeError) and "for +=" in str(cause):
             return f"{error}. Does your points method return a number for every move?"
     return str(error)
-
-
-def _readable(refusal: IllegalMove) -> IllegalMove:
-    reason = refusal.args[0] if refusal.args else ""
-    if isinstance(reason, str) and reason.strip():
-        return refusal
-    return IllegalMove(
-        f"Your refusal method returned {repr(reason)[:60]}. It must return None to take the "
-        "cards, or a sentence that says why not."
-    )

@@ -15,6 +15,7 @@ class Show:
     playing: bool = True
     speed: float = 2  # Moves a second.
     controls: bool = True  # The automatic finish has none.
+    copy: Game | None = None  # A replay is played on this, so the game itself stays as it is.
     steps: int = 0
 
 

@@ -1,6 +1,6 @@
-"""Moves that make themselves. The browser keeps the pace, so nothing here waits or blocks."""
+"""Whose move it is: a show's or the person's. The browser keeps a show's pace, so none blocks."""
 
-from klondike_edu.display.board.safety import STUDENT_SECONDS
+from klondike_edu.display.board.safety import STUDENT_SECONDS, explain
 from klondike_edu.display.board.scene import in_words
 from klondike_edu.display.board.session import Session
 from klondike_edu.display.board.show import Line, Show
@@ -14,7 +14,6 @@ MOST_MOVES = 1000  # For a player that goes round in circles while nobody is loo
 
 def watch_player(session: Session, player: Player) -> None:
     """Let a player carry on from the present position."""
-    stop(session)
     name = type(player).__name__
 
     def choose(game: Game) -> Move | None:
@@ -25,39 +24,34 @@ def watch_player(session: Session, player: Player) -> None:
             allow=(OnlyKlondike,),
             printed=session.printed,
         )
-        if move is None or isinstance(move, Move):
-            return move
-        if isinstance(move, str):
-            return game.layout.read_move(move)
-        raise IllegalMove(f"{name}.choose must return a Move or None, not {repr(move)[:60]}.")
+        if not isinstance(move, Move | str | None):
+            raise IllegalMove(f"{name}.choose must return a Move or None, not {move!r:.60}.")
+        return None if move is None else game.layout.read_move(move)
 
     start(session, Show(name, choose, f"{name} gives up."))
 
 
 def replay(session: Session) -> None:
-    """Show the game again from its start, on a copy, so that the game itself stays as it is."""
-    stop(session)
     game = session.game
     if not game.move_count:
         raise ValueError("There is nothing to replay yet. Play a game, or load one in Settings.")
     copy = session.net.ask(lambda: Game(game.start, game.rules))
-    session.save()
-    with session.laying_out(copy):
-        game.clock.stop()
-    start(session, Show("Replay", Line(copy, game.history).next_move))
+    copy.subscribe(lambda _: session.clear())
+    start(session, Show("Replay", Line(copy, game.history).next_move, copy=copy))
 
 
 def start(session: Session, show: Show) -> None:
-    if session.game.won:
-        raise ValueError("This game is won. You can replay it, or start another.")
-    session.game.resume()
+    if not show.copy:
+        if session.game.won:
+            raise IllegalMove("This game is won. You can replay it, or start another.")
+        session.game.resume()
     session.show = show
     session.clear()
 
 
 def step(session: Session) -> None:
     """Make the show's next move. Whatever goes wrong holds the show where it is."""
-    show, game = session.show, session.game
+    show, game = session.show, session.shown
     if show is None or game.won:
         return hold(session)
     playing, show.playing = show.playing, False
@@ -69,7 +63,8 @@ def step(session: Session) -> None:
     try:
         session.change(lambda: game.move(move))
     except IllegalMove as error:
-        raise IllegalMove(f"{show.name} chose “{move}”, which was refused: {error}") from None
+        reason = explain(error)
+        raise IllegalMove(f"{show.name} chose “{move}”, which was refused: {reason}") from None
     show.steps += 1
     if game.won:
         if show.controls:
@@ -90,8 +85,8 @@ def single_step(session: Session) -> None:
 def toggle(session: Session) -> None:
     if session.show:
         session.show.playing = not session.show.playing
-        if session.game.paused:
-            session.game.resume()
+        if session.shown.paused:
+            session.shown.resume()
 
 
 def hold(session: Session) -> None:
@@ -105,10 +100,6 @@ def hold(session: Session) -> None:
 def stop(session: Session) -> None:
     session.show = None
     session.clear()
-    if session.replaying:
-        with session.laying_out(session.keeper.game):
-            if not session.game.paused:
-                session.game.resume()  # Starts its clock again.
 
 
 def play(session: Session, move: Move) -> None:
@@ -117,9 +108,27 @@ def play(session: Session, move: Move) -> None:
     session.change(lambda: game.move(move))
 
 
+def undo(session: Session) -> None:
+    hold(session)
+    session.change(session.shown.undo)
+
+
+def redo(session: Session) -> None:
+    hold(session)
+    session.change(session.shown.redo)
+
+
+def toggle_pause(session: Session) -> None:
+    hold(session)
+    if session.shown.paused:
+        session.shown.resume()
+    elif not session.shown.won:
+        session.shown.pause()
+
+
 def take_over(session: Session) -> Game:
     """The person at the board is about to move."""
-    if session.replaying:
+    if session.shown is not session.game:
         raise IllegalMove("This is a replay. Press Stop to go back to your game.")
     hold(session)
     return session.game

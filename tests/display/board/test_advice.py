@@ -85,13 +85,15 @@ def test_a_replay_shows_the_game_again_and_leaves_it_as_it_was(winning_line):
     user.win(winning_line)
     game = user.game
     user.click("Watch", "Replay this game")
-    assert user.scene["moves"] == 0
+    assert user.figure("Moves") == "0"
     user.send("deck")
     assert "This is a replay" in user.message
     user.watch()
-    assert user.game.history == game.history
+    assert user.message == f"Replay: won in {game.move_count} moves."
+    user.click("Undo")
+    assert user.figure("Moves") == str(game.move_count - 1)
     user.click("Stop")
-    assert user.game is game
+    assert user.game is game and user.scene["stage"] == "won"
     assert len(records.best_scores(Rules())) == 1
 
 

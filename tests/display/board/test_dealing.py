@@ -1,5 +1,8 @@
 import asyncio
 import json
+import os
+import shutil
+from pathlib import Path
 
 import ipywidgets
 import pytest
@@ -12,9 +15,8 @@ from klondike_edu import (
     play,
 )
 from klondike_edu.display.board import session
-from klondike_edu.storage import records
 from klondike_edu.variants import FreeCell
-from tests.display.board.user import Prints, User, puzzle
+from tests.display.board.user import Prints, User, puzzle, unfinished
 
 
 def test_a_setting_takes_effect_at_once_before_the_first_move():
@@ -122,6 +124,18 @@ def test_opening_panels_again_makes_no_more_widgets():
     assert len(ipywidgets.widgets.widget._instances) == before
 
 
+def test_the_board_follows_a_cell_that_starts_another_game_and_keeps_the_old_one():
+    user = User(deal=7)
+    user.send("deck")
+    user.send("settle")
+    dealt_at = user.scene["dealtAt"]
+    user.game.new_game(1, Rules(variant=FreeCell()))
+    user.game.move("6S cell1")
+    user.send("look")
+    assert user.scene["dealtAt"] > dealt_at and "cell1" in user.scene["piles"]
+    assert sorted(Game.load(file).deal for file in unfinished()) == [1, 7]
+
+
 @pytest.mark.parametrize(
     "clicks",
     [["New game"] * 2 + ["Back to the last game"], ["Restart"] * 2 + ["Back to where I was"]],
@@ -129,8 +143,9 @@ def test_opening_panels_again_makes_no_more_widgets():
 @pytest.mark.parametrize("rules", [{}, {"table_pile": Prints}])
 def test_a_double_click_keeps_the_way_back(clicks, rules):
     user = User(deal=7, **rules)
-    for action in ("deck", "deck", "undo"):
-        user.send(action)
+    user.send("deck")
+    user.send("deck")
+    user.click("Undo")
     user.click(*clicks)
     assert (user.game.deal, user.game.move_count, user.game.can_redo) == (7, 1, True)
 
@@ -165,12 +180,34 @@ def test_the_time_and_the_help_since_the_last_move_are_kept():
 def test_a_move_from_a_cell_is_kept_with_no_browser_looking(monkeypatch):
     async def cell():
         play(deal=7).game.move("draw")
-        assert records.unfinished() == []
+        assert unfinished() == []
         await asyncio.sleep(0.01)
 
     monkeypatch.setattr(session, "SAVE_AFTER_SECONDS", 0)
     asyncio.run(cell())
-    assert len(records.unfinished()) == 1
+    assert len(unfinished()) == 1
+
+
+def test_a_last_game_in_format_1_is_resumed(home):
+    home.mkdir()
+    shutil.copy(Path(__file__).parents[2] / "data" / "saved-game-v1.json", home / "last-game.json")
+    user = User()
+    user.click("Resume it")
+    game = user.game
+    assert (game.deal, game.move_count, len(game.undone), int(game.elapsed)) == (1, 2, 1, 12)
+
+
+def test_the_game_that_was_played_last_is_offered_and_listed_first(shut_down):
+    for deal in (1, 2, 3):
+        User(deal=deal).send("deck")
+    shut_down()
+    for file in unfinished():
+        played_at = {1: 200, 2: 300, 3: 100}[Game.load(file).deal]
+        os.utime(file, (played_at, played_at))
+    user = User()
+    user.click("Settings")
+    assert "deal 2," in user.message
+    assert [line[8] for line in user.control("Unfinished").options] == ["2", "1", "3"]
 
 
 def test_a_won_game_is_offered_no_longer(winning_line):
@@ -197,11 +234,11 @@ def test_an_unreadable_last_game_is_explained_once_and_kept(home, content, cause
     assert User().message.startswith("You have an unfinished game (deal 7")
 
 
-def test_a_game_whose_file_is_spoilt_during_play_gets_another():
+def test_a_game_whose_file_is_spoilt_during_play_is_written_again():
     user = User(deal=7)
     user.send("deck")
     user.send("settle")
-    records.unfinished()[0].write_text("{oops", encoding="utf-8")
+    unfinished()[0].write_text("{oops", encoding="utf-8")
     user.send("look")
     other = User()
     other.click("Resume it")
@@ -220,13 +257,13 @@ def test_a_students_widgets_stay_with_the_game_whatever_comes_to_the_board():
     ):
         heard.clear()
         user.click(*clicks)
-        assert heard == [(user.scene["deal"], user.scene["moves"])]
+        assert heard == [(int(user.figure("Deal")), int(user.figure("Moves")))]
     user.choose("Cards", "54, with jokers")
     user.click("New game")
-    assert game.position() == Game(user.scene["deal"], Rules(jokers=2)).position()
+    assert game.position() == Game(int(user.figure("Deal")), Rules(jokers=2)).position()
     game.move("draw")
     user.send("look")
-    assert user.scene["moves"] == 1
+    assert user.figure("Moves") == "1"
 
 
 def test_a_faulty_observer_is_told_and_costs_no_game():
@@ -241,7 +278,7 @@ def test_a_faulty_observer_is_told_and_costs_no_game():
     assert user.game.move_count == 2
 
 
-def test_the_clock_stands_still_while_nobody_is_at_the_board(shut_down):
+def test_the_clock_stands_still_while_nobody_is_at_the_board():
     now = [0]
     user = User(Game(7, now=lambda: now[0]))
     user.send("deck")
@@ -250,9 +287,20 @@ def test_the_clock_stands_still_while_nobody_is_at_the_board(shut_down):
     now[0] = 3600
     assert user.game.elapsed == 9
     user.send("look")
-    now[0] += 2
+    now[0] += 1
+    user.send("look")
+    assert user.game.elapsed == int(Game.load(unfinished()[0]).elapsed) == 10
+
+
+def test_a_board_that_is_long_gone_does_not_bring_back_a_game_that_was_won_since(
+    shut_down, winning_line
+):
+    User(deal=1).win(winning_line[:-1])
+    user = User()
+    user.click("Resume it")
+    user.win(winning_line)
     shut_down()
-    assert user.game.elapsed == int(Game.load(records.unfinished()[0]).elapsed) == 11
+    assert unfinished() == []
 
 
 @pytest.mark.parametrize("rules", [{}, {"table_pile": Prints}])
@@ -262,7 +310,7 @@ def test_no_unfinished_game_is_dropped_however_many_follow(rules):
         user.send("deck")
         user.click("New game")
     user.click("Settings")
-    user.control("Unfinished").index = 24
+    user.choose("Unfinished", user.control("Unfinished").options[24])
     user.click("Play it")
     assert (user.game.deal, user.game.move_count) == (7, 1)
 
@@ -276,7 +324,7 @@ def test_an_unfinished_game_with_an_illegal_move_is_set_aside_and_costs_no_other
     deal = user.game.deal
     user.click("Resume it")
     assert "is kept as" in user.message and user.game.deal == deal
-    assert records.unfinished() == []
+    assert unfinished() == []
 
 
 def test_the_offer_to_resume_stands_beside_a_hint_and_goes_with_load(shut_down):
@@ -287,7 +335,7 @@ def test_the_offer_to_resume_stands_beside_a_hint_and_goes_with_load(shut_down):
     user.click("Hint")
     assert user.scene["lit"] and user.control("Resume it") and "deal 7" in user.message
     user.click("Settings", "Load")
-    assert (user.game.deal, user.scene["offers"]) == (3, [])
+    assert (user.game.deal, user.scene["html"]["offers"]) == (3, "")
 
 
 def test_settings_names_the_game_that_is_on_the_board(shut_down):

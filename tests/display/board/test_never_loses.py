@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from klondike_edu import Game
-from klondike_edu.storage import records
-from tests.display.board.user import User
+from tests.display.board.user import User, unfinished
 
 BOARDS = st.sampled_from([0, 1])
 OFFERS = [
@@ -99,7 +98,7 @@ class Controls(RuleBasedStateMachine):
 
     @invariant()
     def every_unfinished_game_is_on_a_board_or_kept(self):
-        games = [user.game for user in self.users] + list(map(Game.load, records.unfinished()))
+        games = [user.game for user in self.users] + list(map(Game.load, unfinished()))
         assert self.owed <= set(map(state, games))
         assert all(user.scene["tone"] != "fault" for user in self.users)
 

@@ -123,7 +123,7 @@ def test_a_scoring_that_returns_nothing_is_told_so():
 
 def test_a_faulty_score_shows_as_a_question_mark():
     user = puzzle(scoring=BadScore())
-    assert user.scene["score"] == "?"
+    assert user.figure("Score") == "?"
     assert "return game.pints" in user.message
 
 

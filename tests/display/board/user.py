@@ -1,9 +1,11 @@
 """The board without a browser: requests go in as the page would send them, and scenes come out."""
 
+import json
+import os
+from pathlib import Path
 from types import SimpleNamespace
 
 from klondike_edu import Game, Rules, TablePile, play
-from klondike_edu.display.board.board import Table
 
 PUZZLE = "deck: 2C 3C\ntable1: [KD] 9S 8H\ntable2: TD\ntable3: [QD] AH\ntable4: 9C"
 
@@ -16,7 +18,7 @@ class Prints(TablePile):
 class User:
     def __init__(self, *args, **keywords):
         self.board = play(*args, **keywords)
-        self.table = next(part for part in self.parts() if isinstance(part, Table))
+        self.table = next(part for part in self.parts() if hasattr(part, "scene"))
 
     @property
     def game(self):
@@ -24,11 +26,14 @@ class User:
 
     @property
     def scene(self):
-        return self.table.scene
+        return json.loads(self.table.scene)
 
     @property
     def message(self):
         return self.scene["message"]
+
+    def figure(self, name):
+        return self.scene["html"]["figures"].split(f"{name}<b>")[1].split("<")[0]
 
     def parts(self, widget=None):
         for child in getattr(widget or self.board, "children", ()):
@@ -36,7 +41,7 @@ class User:
             yield from self.parts(child)
 
     def control(self, label):
-        if label in self.scene["offers"]:
+        if f"<button>{label}</button>" in self.scene["html"]["offers"]:
             return SimpleNamespace(click=lambda: self.send("offer", label=label))
         found = [part for part in self.parts() if getattr(part, "description", "") == label]
         return found[0] if found else None
@@ -58,7 +63,7 @@ class User:
         self.send("move", card=card, to=target, **{"from": source}, **details)
 
     def watch(self):
-        while self.scene["stepAfter"] is not None:
+        while "step" in (self.scene["timer"] or ()):
             self.send("step")
 
     def win(self, line):
@@ -69,3 +74,8 @@ class User:
 
 def puzzle(position=PUZZLE, **rules):
     return User(Game.from_position(position, Rules(**rules)))
+
+
+def unfinished():
+    """The files of the unfinished games."""
+    return list(Path(os.environ["KLONDIKE_EDU_HOME"]).glob("last-game*.json"))

@@ -2,10 +2,9 @@
 
 let chosen = null; // The cell that was last clicked or typed in.
 
-// Only Save and Run may reach the notebook from a board. Returns whether the key was kept.
+// Only Save and Run may reach the notebook from a board.
 export function shield(event) {
   if (isKept(event)) event.stopPropagation();
-  return isKept(event);
 }
 
 function isKept({ key, ctrlKey, metaKey, shiftKey }) {

@@ -3,20 +3,20 @@
 import { cardWords } from "./words.js";
 
 export class Hand {
-  constructor(cards, link, panel) {
-    Object.assign(this, { cards, link, panel, held: null });
+  constructor(cards, link, voice) {
+    Object.assign(this, { cards, link, voice, held: null });
   }
 
   // A click or Enter on a pile, and on the face-up card `code` if there is one.
   choose(pile, code) {
-    const { piles, paused } = this.cards.scene;
+    const { piles, stage } = this.cards.scene;
     const { held } = this;
     const { down, up, loose, role, shut } = piles[pile];
     this.hold(null);
-    if (paused) return;
+    if (stage === "paused") return;
     if (role === "deck") this.link.send("deck");
     else if (held && held.pile !== pile && !shut) this.move(held, pile);
-    else if (held && held.code === code) this.panel.whisper(`Let go of ${cardWords(code)}.`);
+    else if (held && held.code === code) this.voice.whisper(`Let go of ${cardWords(code)}.`);
     else if (loose.includes(code)) this.hold({ pile, code });
     else if (code) this.move({ pile, code }, pile); // Python will say why it can't move.
     else if (down && !up.length && role === "table") this.link.send("flip", { pile });
@@ -31,6 +31,6 @@ export class Hand {
   hold(grip) {
     this.held = grip;
     this.cards.mark("k-held", grip ? this.cards.run(grip.pile, grip.code) : []);
-    if (grip) this.panel.whisper(`Picked up ${cardWords(grip.code)}.`);
+    if (grip) this.voice.whisper(`Picked up ${cardWords(grip.code)}.`);
   }
 }

@@ -1,7 +1,7 @@
 // Playing by keyboard.
 
-import { setAttribute } from "./cards.js";
 import { rowsOf } from "./layout.js";
+import { setAttribute } from "./page.js";
 import { KEYS_HELP } from "./words.js";
 
 const REQUESTS = { d: "deck", u: "undo", r: "redo", h: "hint", p: "pause", f: "finish" };
@@ -75,10 +75,10 @@ export class Keyboard {
   // Up or down a run, and past its end to the next row.
   climb(step) {
     const depth = this.depth + step;
-    const { scene } = this.cards;
-    const rows = rowsOf(scene).map((row) => row.names);
+    const { piles } = this.cards.scene;
+    const rows = rowsOf(piles);
     const next = rows[rows.findIndex((row) => row.includes(this.pile)) - step];
-    const isNotPast = (name) => scene.piles[name].at[1] <= scene.piles[this.pile].at[1];
+    const isNotPast = (name) => piles[name].column <= piles[this.pile].column;
     if (!this.hand.held && depth >= 0 && depth < this.loose.length) this.depth = depth;
     else if (next) this.go(next.findLast(isNotPast) ?? next[0]);
   }
@@ -93,6 +93,6 @@ export class Keyboard {
 
   help() {
     this.root.classList.add("k-keys");
-    this.hand.panel.say(KEYS_HELP);
+    this.hand.voice.say(KEYS_HELP);
   }
 }

@@ -1,186 +1,107 @@
 // One view of a board. Python sends the scene, and this shows it and reports what the player does.
 
 import { artFor } from "./art.js";
-import { Cards, make, setAttribute } from "./cards.js";
-import { catchStrayKeys, shield } from "./focus.js";
+import { Cards } from "./cards.js";
+import { joinControls } from "./controls.js";
+import { catchStrayKeys } from "./focus.js";
 import { Hand } from "./hand.js";
 import { Keyboard } from "./keyboard.js";
 import { Link } from "./link.js";
-import { Panel } from "./panel.js";
+import { setAttribute, setHtml } from "./page.js";
 import { Pointer } from "./pointer.js";
+import { Voice } from "./voice.js";
 import { celebrate } from "./win.js";
-import { KEYS_HELP, cardWords, pileWords } from "./words.js";
+import { KEYS_HELP, SILENCE, topCards } from "./words.js";
 
-const LULL_MS = 300;
-const LOOK_SECONDS = 2; // How often Python hears that the game is in sight.
-const LAPSE_SECONDS = 3; // As in sight.py, the clock stops when it has heard nothing for this long.
 const WINDOW_BARS = 100; // Roughly what a window's title and tabs take of its height.
-const SILENCE =
-  "Python isn't answering. If a cell is running, your moves will be made when it ends. " +
-  "If the kernel was restarted, run this cell again.";
+const BOARD = `
+  <div class="klondike-board" tabindex="0" role="application">
+    <div class="k-figures"></div>
+    <div class="k-table"><div class="k-banner"></div></div>
+    <div class="k-foot"><div class="k-message" role="status"></div><div class="k-offers"></div></div>
+    <div class="k-unseen" aria-live="polite"></div>
+  </div>`;
 
 class BoardView {
   constructor(model, el, pictures, signal) {
+    el.innerHTML = BOARD;
     const id = `k${Math.random().toString(36).slice(2, 10)}`;
-    const root = make("klondike-board", el);
-    Object.assign(this, { model, root, pictures, signal, size: null, onScreen: false });
-    root.tabIndex = 0;
-    root.setAttribute("role", "application");
-    this.panel = new Panel(root);
-    this.cards = new Cards(this.panel.part(".k-table"), id);
+    const [frame, root] = [el.closest(".klondike-frame"), el.firstElementChild];
+    Object.assign(this, { model, frame, root, pictures, onScreen: false });
+    this.voice = new Voice(root);
+    this.cards = new Cards(root.querySelector(".k-table"), id);
     this.link = new Link(model, id, () => this.silence());
-    this.hand = new Hand(this.cards, this.link, this.panel);
+    this.hand = new Hand(this.cards, this.link, this.voice);
     this.pointer = new Pointer(root, this.cards, this.hand, signal);
     this.keyboard = new Keyboard(root, this.cards, this.hand);
+    joinControls(frame, root, this.link, signal);
     catchStrayKeys(root, (event) => this.keyboard.press(event), signal);
     this.receive();
-    this.observe();
-    this.link.sendQuietly("look"); // After a page reload, the scene may be out of date.
-  }
-
-  observe() {
-    const sizes = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
-    const sight = new IntersectionObserver((entries) => {
-      this.onScreen = entries.at(-1).isIntersecting;
-      this.started ||= this.onScreen;
-      this.plan();
-    });
-    sizes.observe(this.panel.part(".k-gauge"));
-    sight.observe(this.root);
-    const clock = setInterval(() => this.tick(), 200);
-    this.signal.addEventListener("abort", () => {
-      sizes.disconnect();
-      sight.disconnect();
-      clearInterval(clock);
-      clearTimeout(this.timer);
-      this.endParty?.();
-    });
-  }
-
-  resize({ width, height }) {
-    if (!width) return; // Its tab is hidden.
-    const first = !this.size;
-    this.size = { width, height };
-    this.draw({ still: !first });
-    if (first) this.joinControls();
-  }
-
-  // The buttons around the table are part of the board, so their keys must not leak either.
-  joinControls() {
-    const { root, link, signal } = this;
-    const frame = root.closest(".klondike-frame");
-    const fold = () => frame.querySelector(".k-panel > *") && link.send("fold");
-    const onKey = (event) => {
-      if (!shield(event) || event.key !== "Escape") return;
-      fold();
-      root.focus({ preventScroll: true });
-    };
-    frame.addEventListener("keydown", onKey, { signal });
-    frame.addEventListener("keydown", dealOnEnter, { capture: true, signal });
-    frame.addEventListener("click", (event) => this.click(event), { capture: true, signal });
-    this.cards.element.addEventListener("pointerup", () => {
-      fold();
-      this.endParty?.();
-    });
+    this.watchSight(signal);
     const { top, bottom } = frame.getBoundingClientRect();
     if (top < innerHeight / 2 && bottom > 0) frame.scrollIntoView({ block: "nearest" });
   }
 
-  click(event) {
-    const button = event.target.closest(".k-game button");
-    // A double click's second half is not meant for a button that has come in place of the first.
-    const isStray = event.detail > 1 && button !== this.clicked;
-    this.clicked = button;
-    if (!button) return;
-    if (isStray) event.stopPropagation();
-    else if (button.closest(".k-offers")) this.link.send("offer", { label: button.textContent });
-    else this.link.send("look"); // Only this notices if the kernel has gone.
-    // A button that goes away or is disabled would drop the focus out of the board.
-    if (event.detail || !button.closest(".k-toolbar")) this.root.focus({ preventScroll: true });
-  }
-
   receive() {
     const [before, scene] = [this.scene, JSON.parse(this.model.get("scene"))];
-    Object.assign(this, { scene, receivedAt: performance.now() });
+    this.scene = scene;
     this.link.receive(scene);
-    if (scene.hurried && !this.link.waiting) this.link.sendQuietly("look");
     this.pointer.release(this.link.answered);
-    if (before && scene.revision !== before.revision) this.cardsMoved(before);
-    setAttribute(this.root, "aria-label", `${scene.variant}. ${KEYS_HELP}`);
-    this.root.classList.toggle("k-paused", scene.paused);
-    this.root.classList.toggle("k-won", scene.won);
-    this.root.classList.toggle("k-fresh", !scene.moves);
-    this.panel.show(scene);
-    if (scene.message && scene.said !== before?.said && !scene.stepAfter) this.showFoot();
     this.cards.paint(artFor(this.pictures, scene.fourColors));
-    if (this.size) this.draw();
-    if (!scene.won) this.endParty?.();
-    else if (this.size && before && !before.won && before.dealtAt === scene.dealtAt) {
-      this.endParty = celebrate(this.cards);
-    }
-    this.plan();
+    const changed = this.draw();
+    if (before && changed.length) this.voice.whisper(topCards(changed, scene.piles));
+    for (const [part, html] of Object.entries(scene.html)) setHtml(this.root.querySelector(`.k-${part}`), html);
+    setAttribute(this.root, "aria-label", `${scene.variant}. ${KEYS_HELP}`);
+    setAttribute(this.root, "data-stage", scene.stage);
+    this.voice.show(scene);
+    if (scene.message && scene.said !== before?.said && scene.timer?.[0] !== "step") this.showFoot();
+    if (scene.stage === "won" && before?.stage !== "won" && before?.dealtAt === scene.dealtAt) celebrate(this.cards);
+    this.setTimer();
+  }
+
+  // Returns the piles that have changed, and lets go of their cards.
+  draw() {
+    const { cards, scene } = this;
+    const changed = cards.draw(scene);
+    if (changed.includes(this.hand.held?.pile)) this.hand.hold(null);
+    if (this.pointer.press?.code && changed.includes(this.pointer.press.pile)) this.pointer.cancel();
+    cards.mark("k-lit", scene.lit ? [cards.cards.get(scene.lit.card), cards.top(scene.lit.pile)] : []);
+    this.keyboard.show();
+    return changed;
   }
 
   // The answer to what the player has just done must not lie below the window.
   showFoot() {
-    if (!this.root.closest(".klondike-frame:focus-within")) return;
-    this.panel.part(".k-foot").scrollIntoView({ block: "nearest" });
+    if (this.frame.matches(":focus-within")) this.voice.line.parentNode.scrollIntoView({ block: "nearest" });
   }
 
-  // Let go of cards whose pile has changed, and tell a screen reader what is new.
-  cardsMoved(before) {
-    const [was, now] = [before.piles, this.scene.piles];
-    const changed = (name) => JSON.stringify(was[name]) !== JSON.stringify(now[name]);
-    if (changed(this.hand.held?.pile)) this.hand.hold(null);
-    if (this.pointer.press?.code && changed(this.pointer.press.pile)) this.pointer.cancel();
-    const news = Object.keys(now)
-      .filter((name) => changed(name) && now[name].up.length)
-      .map((name) => `${cardWords(now[name].up.at(-1))} on ${pileWords(name)}.`);
-    this.panel.whisper(news.join(" "));
+  watchSight(signal) {
+    const sight = new IntersectionObserver((entries) => {
+      this.onScreen = entries.at(-1).isIntersecting;
+      this.setTimer();
+    });
+    sight.observe(this.root);
+    document.addEventListener("visibilitychange", () => this.setTimer(), { signal });
+    signal.addEventListener("abort", () => {
+      sight.disconnect();
+      clearTimeout(this.timer);
+    });
   }
 
-  draw(options) {
-    const { cards, scene } = this;
-    const { lit } = scene;
-    cards.draw(scene, this.size, options);
-    cards.mark("k-lit", lit ? [cards.cards.get(lit.card), cards.top(lit.pile)] : []);
-    this.keyboard.show();
-  }
-
-  // What to ask for next, if the player does nothing: a show's next move, or a look ahead.
-  plan() {
-    const { stepAfter, settled, revision } = this.scene;
-    const request = stepAfter ? "step" : settled ? null : "settle";
-    const plan = this.started && `${request} ${revision} ${stepAfter}`;
-    if (plan === this.planned) return;
-    this.planned = plan;
+  // The clock and a show go on only while the board is in sight, because only then is Python asked.
+  setTimer() {
     clearTimeout(this.timer);
-    if (!plan || !request) return;
-    this.timer = setTimeout(() => {
-      this.planned = null;
-      this.link.sendQuietly(request);
-    }, stepAfter ?? LULL_MS);
-  }
-
-  tick() {
-    const { scene, link } = this;
-    if (!scene.running || !this.onScreen || document.hidden || !this.model.comm_live) return;
-    const since = Math.min((performance.now() - this.receivedAt) / 1000, LAPSE_SECONDS);
-    const period = (time) => Math.floor(time / LOOK_SECONDS);
-    this.panel.showFigures(scene, scene.seconds + since);
-    if (period(scene.seconds + since) > period(scene.seconds) && !link.waiting) link.sendQuietly("look");
+    if (!this.scene.timer || !this.onScreen || document.hidden) return;
+    const [request, seconds] = this.scene.timer;
+    this.timer = setTimeout(() => this.link.sendQuietly(request), 1000 * seconds);
   }
 
   silence() {
-    this.panel.say(SILENCE, "silence");
+    this.voice.say(SILENCE, "silence");
     this.showFoot();
     this.pointer.release(Infinity);
-    if (this.size) this.draw();
+    this.draw();
   }
-}
-
-function dealOnEnter({ key, target }) {
-  if (key === "Enter" && target.matches(".k-deal input")) target.closest(".k-deal").lastChild.click();
 }
 
 // A frame may be as tall as what it holds, so there the board goes by the window around it.
@@ -192,7 +113,14 @@ function measureWindow() {
 measureWindow();
 addEventListener("resize", measureWindow);
 
+// The board is made once it has a place in the page, which is when it first has a width.
 export function render({ model, on, el, files, signal }) {
-  const view = new BoardView(model, el, files["pictures.json"], signal);
-  on("change:scene", () => view.receive());
+  el.classList.add("k-place");
+  const arrival = new ResizeObserver(() => {
+    if (!el.offsetWidth) return;
+    arrival.disconnect();
+    const view = new BoardView(model, el, files["pictures.json"], signal);
+    on("change:scene", () => view.receive());
+  });
+  arrival.observe(el);
 }

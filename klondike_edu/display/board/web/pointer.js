@@ -23,8 +23,8 @@ export class Pointer {
     event.preventDefault();
     event.stopPropagation();
     if (this.press || event.button !== 2) return; // A finger is resting on a card.
-    const { pile, code } = this.cards.at(event.clientX, event.clientY);
-    if (code && !this.cards.scene.paused) this.hand.move({ pile, code });
+    const { pile, code } = this.cards.at(event);
+    if (code) this.hand.move({ pile, code });
   }
 
   down(event) {
@@ -32,7 +32,7 @@ export class Pointer {
     if (this.press) this.cancel();
     this.root.focus({ preventScroll: true });
     const { pointerId: id, clientX: x, clientY: y } = event;
-    this.press = { id, x, y, ...this.cards.at(x, y), run: null };
+    this.press = { id, x, y, ...this.cards.at(event), run: null };
   }
 
   drag(event) {
@@ -40,18 +40,14 @@ export class Pointer {
     const [x, y] = [event.clientX - press.x, event.clientY - press.y];
     if (!press.run) {
       const loose = cards.scene.piles[press.pile]?.loose.includes(press.code);
-      if (!loose || cards.scene.paused || Math.hypot(x, y) < DRAG_PIXELS) return;
+      if (!loose || cards.scene.stage === "paused" || Math.hypot(x, y) < DRAG_PIXELS) return;
       this.hand.hold(null);
       press.run = cards.run(press.pile, press.code);
-      for (const card of press.run) {
-        for (const animation of card.getAnimations()) animation.finish();
-        card.classList.add("k-lifted");
-        card.inHand = true;
-      }
+      for (const card of press.run) card.inHand = true;
     }
     for (const card of press.run) {
+      card.classList.add("k-lifted");
       card.style.translate = `${x}px ${y}px`;
-      card.at = { x: card.home.x + x, y: card.home.y + y };
     }
     const target = this.target();
     cards.mark("k-target", target ? [cards.top(target)] : []);
@@ -59,12 +55,12 @@ export class Pointer {
 
   // The other pile that the dragged card covers most of.
   target() {
-    const { piles, cardWidth, cardHeight } = this.cards.layout;
-    const { x, y } = this.press.run[0].at;
+    const { piles } = this.cards;
+    const card = this.press.run[0].getBoundingClientRect();
     const overlap = (name) => {
-      const pile = piles[name];
-      const across = cardWidth - Math.abs(x - pile.x);
-      const down = Math.min(y + cardHeight, pile.y + pile.depth) - Math.max(y, pile.y);
+      const pile = piles[name].getBoundingClientRect();
+      const across = Math.min(card.right, pile.right) - Math.max(card.left, pile.left);
+      const down = Math.min(card.bottom, pile.bottom) - Math.max(card.top, pile.top);
       return Math.max(across, 0) * Math.max(down, 0);
     };
     const [best] = Object.keys(piles).sort((one, other) => overlap(other) - overlap(one));
@@ -89,10 +85,10 @@ export class Pointer {
 
   click({ pile, code }, time) {
     const { lastClick, hand } = this;
-    const { revision } = this.cards.scene;
+    const { revision, stage } = this.cards.scene;
     const again = code && code === lastClick?.code && revision === lastClick.revision;
     this.lastClick = { code, time, revision };
-    if (this.cards.scene.paused) {
+    if (stage === "paused") {
       hand.link.send("pause");
     } else if (!pile) {
       hand.hold(null);
