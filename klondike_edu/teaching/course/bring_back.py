@@ -16,7 +16,6 @@ from klondike_edu.teaching.course.merge import Cell, gist, gists, merge
 from klondike_edu.teaching.course.sources import Sources
 from klondike_edu.teaching.course.update import update_folder
 
-BROUGHT = "**Brought back.** The version here is kept. In the file that you chose, this cell reads:"
 NOTHING_NEW = "All the work in that file is here already."
 SCORES = "saved-games/scores.json"
 
@@ -88,10 +87,10 @@ def _joined(mine: Notebook, brought: Notebook, name: str, sources: Sources) -> N
     blank = sources.blank(name, sources.given(name, mine))
     mine, brought = (editions.corrected(n, sources.given(name, n), blank) for n in (mine, brought))
     # Where the other has an answer, a stub with a stray space in it is no rival.
-    untouched = {cell["id"] for cell in brought["cells"] if gist(cell) in gists(blank["cells"])}
-    stubs = {_unspaced(cell): cell for cell in blank["cells"] if cell["id"] not in untouched}
-    here = [stubs.get(_unspaced(cell), cell) for cell in mine["cells"]]
-    return mine | {"cells": merge(here, blank["cells"], brought["cells"], BROUGHT)}
+    stubs = {_unspaced(cell): cell for cell in blank["cells"]}
+    answered = {cell["id"] for cell in brought["cells"] if _unspaced(cell) not in stubs}
+    here = [stubs.get(_unspaced(c), c) if c["id"] in answered else c for c in mine["cells"]]
+    return mine | {"cells": merge(here, blank["cells"], brought["cells"], is_work=True)}
 
 
 def _joined_scores(here: bytes, brought: bytes) -> bytes:

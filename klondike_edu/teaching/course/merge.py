@@ -12,6 +12,7 @@ Cell = dict[str, Any]
 Pairs = dict[int, int]  # From a cell's place in one notebook to its place in another.
 
 CORRECTED = "**Correction.** Your own version is kept. The course's version of this cell now reads:"
+BROUGHT = "**Brought back.** The version here is kept. In the file that you chose, this cell reads:"
 _NOTE = "other-version-"
 
 
@@ -30,14 +31,14 @@ def is_note(cell: Cell) -> bool:
     return bool(cell.get("id") == _NOTE + fingerprint(gist(cell))[:12])
 
 
-def merge(mine: list[Cell], base: list[Cell], new: list[Cell], say: str = CORRECTED) -> list[Cell]:
-    """`mine`, with what has changed between `base` and `new`.
+def merge(mine: list[Cell], base: list[Cell], new: list[Cell], is_work: bool = False) -> list[Cell]:
+    """`mine`, with what has changed between `base` and `new`: a correction, or else other work.
 
-    Where both changed a cell, mine stays, and a note that begins with `say` shows the other. A
-    note never runs, so a corrected stub can't take the place of an answer.
+    Where both changed a cell, mine stays, and a note shows the other. A note never runs, so a
+    corrected stub can't take the place of an answer.
     """
     origin = pair(mine, base, _same_id(mine, base))
-    successor = pair(base, new, {})
+    successor = pair(base, new, _same_id(base, new) if is_work else {})
     place = {m: successor[b] for m, b in origin.items() if b in successor}
     own = {m for m, cell in enumerate(mine) if m not in origin or not _same(cell, base[origin[m]])}
     _pair_additions(mine, new, place, set(origin), set(successor.values()))
@@ -53,7 +54,10 @@ def merge(mine: list[Cell], base: list[Cell], new: list[Cell], say: str = CORREC
         if (old and _same(old, new[n])) or (n in before and _same(before[n], new[n])):
             return kept
         redefines = (_names(new[n]) - _names(before.get(n))) & answers
-        return [*kept, _note(new[n], say)] if is_mine or redefines else [new[n]]
+        if not (is_mine or redefines):
+            return [new[n]]
+        note = _note(new[n], BROUGHT if is_work else CORRECTED)
+        return kept if any(_same(note, cell) for cell in mine) else [*kept, note]
 
     # Each cell that is in `new` heads a group, and my other cells follow the one that they follow.
     groups: dict[int, list[Cell]] = {-1: []}
@@ -62,7 +66,8 @@ def merge(mine: list[Cell], base: list[Cell], new: list[Cell], say: str = CORREC
         if m in place:
             group = groups[place[m]] = arrival(place[m], cell, m in own)
         elif m in own and not _is_outdated(cell, group, mine):
-            group.append(cell)
+            is_taken = any(cell["id"] == other["id"] for other in new)
+            group.append(cell | {"id": fingerprint(cell["id"])[:12]} if is_taken else cell)
     order = list(groups)
     if list(origin.values()) == sorted(origin.values()):  # I have moved nothing.
         order.sort()
@@ -110,7 +115,7 @@ def with_ids(cells: list[Cell]) -> list[Cell]:
 def _likeness(one: Cell, other: Cell) -> float:
     if _same(one, other):
         return 3
-    if one["cell_type"] != other["cell_type"]:
+    if one["cell_type"] != other["cell_type"] or is_note(one) or is_note(other):
         return 0
     first, second = (set(re.findall(r"\w+", cell["source"])) for cell in (one, other))
     words = len(first & second) / (len(first | second) or 1)
@@ -142,11 +147,10 @@ def _names(cell: Cell | None) -> set[str]:
 
 
 def _is_outdated(cell: Cell, group: list[Cell], mine: list[Cell]) -> bool:
-    """Is this a note that the group has already, or a correction right after a newer one?"""
-    newer = [one for one in group[-1:] if one not in mine]
-    notes = [one["source"] for one in (*newer, cell) if is_note(one)]
-    is_correction = [note.startswith(f"> {CORRECTED}") for note in notes] == [True, True]
-    return is_correction or (is_note(cell) and any(_same(cell, one) for one in group))
+    """Is this a correction that comes right after a newer one?"""
+    both = [*group[-1:], cell]
+    are_corrections = [is_note(one) and one["source"].startswith(f"> {CORRECTED}") for one in both]
+    return are_corrections == [True, True] and group[-1] not in mine
 
 
 def _note(cell: Cell, say: str) -> Cell:

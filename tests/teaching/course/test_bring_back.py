@@ -98,3 +98,10 @@ def test_a_module_that_was_never_edited_does_not_come_back_over_its_correction(k
     (kit / "exercises/conftest.py").write_text("# Corrected", encoding="utf-8")
     start(student)
     assert bring_back(zipped(old), student) == [SHEET]
+
+
+def test_an_answer_that_only_mends_the_indentation_is_not_lost_to_a_stray_space(old, student):
+    edit(old / SHEET, ANSWER, STUB.replace("()", "( )"))
+    edit(student / SHEET, "    pass", "pass")
+    bring_back(zipped(old), student)
+    assert texts(student / SHEET)[1] == "def one():\npass"

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from klondike_edu.teaching.course.merge import gists, is_note, merge
+from klondike_edu.teaching.course.merge import gists, is_note, merge, with_ids
 from tests.teaching.course.small_kit import ANSWER, STUB, cell
 
 TEXTS = [
@@ -117,3 +117,25 @@ def test_a_later_merge_keeps_the_newest_correction_of_a_deleted_cell():
     first, second, third = (cells(f"Read this {word}.") for word in ("now", "soon", "later"))
     result = merge(merge([], first, second), second, third)
     assert "later" in sources(merge(result, third, third))[-1]
+
+
+IN_JUPYTER = ACTIONS.map(lambda actions: [one for one in actions if one[0] != "renumber"])
+
+
+@seeded
+@given(BASES, IN_JUPYTER, IN_JUPYTER, ACTIONS)
+def test_work_that_is_brought_back_twice_arrives_once(old, here, there, correction):
+    base = with_ids(changed(old, correction, "course"))
+    mine = merge(changed(old, here, "here"), old, base)
+    brought = merge(changed(old, there, "there"), old, base)
+    once = merge(mine, base, brought, is_work=True)
+    twice = merge(once, base, brought, is_work=True)
+    for text in (text for text in sources(mine + brought) if "here_" in text):
+        assert any(text in kept for kept in sources(once))
+        assert "".join(sources(twice)).count(text) == "".join(sources(once)).count(text)
+
+
+def test_a_cell_that_the_course_dropped_does_not_take_the_id_of_another():
+    first, second, third = cells("x = 1"), cells("New."), cells("Newer.")
+    result = merge(merge(cells("x = 2"), first, second), second, third)
+    assert sorted(sources(result)) == ["Newer.", "x = 2"]
