@@ -97,11 +97,10 @@ def test_on_a_phone_the_notebook_has_the_screen(top, host, page):
         assert phone.page.evaluate("jupyterapp.shell.currentWidget.node.clientWidth") > 320
 
 
-def test_the_link_shows_that_it_is_loading_and_where_work_is_kept(host, student):
+def test_the_link_shows_that_it_is_loading(host, student):
     host.sent.clear()
     student.page.goto(host.link)
-    expect(student.page.get_by_text("kept in this browser only")).to_be_visible()
-    expect(student.page.get_by_text("Starting Python")).to_be_visible()
+    expect(student.page.locator("#klondike-bar.news")).to_contain_text("Starting Python")
 
 
 def test_a_cell_that_is_run_while_python_starts_waits_for_it(student):
@@ -109,7 +108,7 @@ def test_a_cell_that_is_run_while_python_starts_waits_for_it(student):
     student.page.keyboard.press("Shift+Enter")
     student.wait_for("document.querySelector('[data-card], .jp-Dialog')")
     assert student.page.locator(".jp-Dialog").all_inner_texts() == []
-    expect(student.page.get_by_text("Starting Python")).to_be_hidden()
+    expect(student.page.get_by_text("kept in this browser only")).to_be_visible()
 
 
 def test_the_first_lesson_plays_within_30_mb(host, student):
@@ -200,10 +199,10 @@ def test_a_runaway_cell_is_stopped_and_an_honest_one_is_not(student, code, said)
 def test_a_cell_that_runs_on_gets_a_note_and_the_stop_button_stops_it(student):
     student.page.evaluate(
         """void new MutationObserver((_, observer) => {
-            if (!document.getElementById("klondike-note").innerText.includes("stop button")) return;
+            if (!document.getElementById("klondike-bar").innerText.includes("stop button")) return;
             observer.disconnect();
             jupyterapp.commands.execute("kernelmenu:interrupt");
-        }).observe(document.getElementById("klondike-note"), { childList: true })"""
+        }).observe(document.querySelector("#klondike-bar p"), { childList: true })"""
     )
     said = student.run("n = 0\nwhile n >= 0: n += 1")
     assert "line 2: while n >= 0" in said and "You pressed the stop button" in said
@@ -303,7 +302,9 @@ def test_a_handout_can_be_given_to_update(top, student):
         "content": b64encode(packed.read_bytes()).decode(),
     }
     student.page.evaluate("f => jupyterapp.serviceManager.contents.save('week3.zip', f)", upload)
-    assert "New: exercises/week3.ipynb and" in student.run("update('week3.zip')")
+    assert "New: exercises/week3.ipynb and" in student.run(
+        "from klondike_edu import update\nupdate('week3.zip')"
+    )
     assert "○ week3" in student.run("from klondike_edu import progress\nprogress('week3')")
 
 

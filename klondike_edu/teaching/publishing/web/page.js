@@ -1,4 +1,4 @@
-// The site's own part of the page: the bar that says where work is kept, and a note while waiting.
+// The site's own part of the page: a bar that says where work is kept, or what we are waiting for.
 import { beTheOnlyTab } from "./one_tab.js";
 import { config, download, openFiles, saveAll, storedFiles, update } from "./work.js";
 
@@ -6,6 +6,7 @@ const FIRST = "notebooks/00_play.ipynb";
 const KEPT = "Your work is kept in this browser only. Download it to keep it safe.";
 const NO_DRIVE = ` Python can't see your files here, so progress() and scores won't work:
   use an https address, in a window that isn't private.`;
+const STARTING = "Starting Python. This can take a minute…";
 const NO_PYTHON = "Python could not be loaded. Check your connection, and reload this page.";
 const LONG = "Still running. If it never ends, press the stop button ■ to see where it is.";
 const EDITION = `klondikeEdition ${import.meta.url}`; // The one that the stored work is up to.
@@ -14,15 +15,14 @@ const onlyTab = beTheOnlyTab(async () => window.jupyterapp && saveAll(window.jup
 
 document.body.insertAdjacentHTML(
   "afterbegin",
-  `<div id="klondike-bar" role="region" aria-label="Your work"><p>${KEPT}</p>
+  `<div id="klondike-bar" role="region" aria-label="Your work"><p role="status">${STARTING}</p>
      <button disabled>Download my work</button><button disabled>Bring work back</button>
-     <input type="file" accept=".zip,.ipynb" hidden></div>
-   <div id="klondike-note" aria-live="polite"></div>`,
+     <input type="file" accept=".zip,.ipynb" hidden></div>`,
 );
-const [bar, note] = document.body.children;
+const bar = document.body.firstElementChild;
 const [words, downloadButton, backButton, chooser] = bar.children;
 let task = "";
-let waiting = "Starting Python. This can take a minute…";
+let waiting = STARTING;
 new BroadcastChannel(new URL("python.js", import.meta.url)).onmessage = ({ data }) => {
   if (data === "update") reloadIfRebuilt();
   else waiting = NO_PYTHON;
@@ -79,7 +79,6 @@ makeRoom();
 if (app.shell.isSideTabBarVisible("right")) app.shell.toggleSideTabBarVisibility("right");
 app.shell.currentChanged.connect(makeRoom);
 document.addEventListener("visibilitychange", () => saveAll(app)); // A tablet may drop the page.
-if (!navigator.serviceWorker) words.append(NO_DRIVE);
 navigator.storage?.persist?.();
 if (!openFiles(app).length && !location.search) {
   contents.get(FIRST).then(() => app.commands.execute("docmanager:open", { path: FIRST }), () => {});
@@ -90,9 +89,10 @@ let busyFor = 0;
 setInterval(() => {
   const status = app.shell.currentWidget?.sessionContext?.kernelDisplayStatus;
   busyFor = status === "busy" ? busyFor + 200 : 0;
-  const text = task || (WAITING.includes(status) ? waiting : busyFor > 10_000 ? LONG : "");
-  if (note.textContent !== text) note.textContent = text;
-  if (text) note.dataset.suit = "♠♡♣♢"[new Date().getSeconds() % 4];
+  const news = task || (WAITING.includes(status) ? waiting : busyFor > 10_000 ? LONG : "");
+  const text = news || (navigator.serviceWorker ? KEPT : KEPT + NO_DRIVE);
+  if (words.textContent !== text) words.textContent = text;
+  bar.classList.toggle("news", Boolean(news));
   openFiles(app);
 }, 200);
 
