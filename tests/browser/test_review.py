@@ -62,6 +62,16 @@ def test_the_answer_stands_beside_its_result_and_stays_text(lab):
     assert lab.page.evaluate("window.attacked") is None
 
 
+def test_w_shows_the_whole_work_and_then_the_answer_again(lab):
+    start_at(lab, "double")
+    whole = lab.page.get_by_text("All that they wrote")
+    expect(whole).to_be_hidden()
+    press(lab, "w")
+    expect(whole).to_be_visible()
+    press(lab, "w")
+    expect(whole).to_be_hidden()
+
+
 def test_a_class_is_marked_as_fast_as_the_keys_come(lab, room):
     start_at(lab, "Design")
     press(lab, "3 Enter 1 , 5 Tab d d Shift+Enter w n Enter 4 Enter")

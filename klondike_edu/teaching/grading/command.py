@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
         for roster in rosters:
             roster.export(results)
         results.save_class()
-        if failure := write_outputs(results, results.grades.values()):
+        if failure := write_outputs(results):
             remarks.fail(failure)
 
     print(f"Grades:   {out / GRADES}\nFeedback: {out / FEEDBACK}\nSummary:  {out / SUMMARY}")
@@ -119,7 +119,7 @@ def _grade(args: argparse.Namespace, remarks: Remarks) -> Marker:
             before = {page: results.checked_total(grade) for page, grade in results.grades.items()}
             new = _take_in(results, found, args.student) if source else set(before)
             if any(grade.work for grade in results.grades.values()):
-                marker.preside_over(results)
+                marker.take_over(results)
 
     due = [g for g in results.in_order() if g.work and (g.page in new or results.is_due(g))]
     held_back = catalog.held_back_file(sheet)
@@ -173,7 +173,7 @@ def _mark_all(results: Results, due: list[Grade], marker: Marker, jobs: int) -> 
     except KeyboardInterrupt:
         print("Stopping as soon as the running submissions end.", flush=True)
         with opened(results.folder, results.remarks) as latest:
-            write_outputs(latest, latest.grades.values())
+            write_outputs(latest)
         print(f"The marks so far are in {results.folder}. Grade again for the rest.")
         raise
     finally:

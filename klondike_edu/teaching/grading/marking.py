@@ -63,7 +63,7 @@ class Marker:
         texts = [file.read_bytes().splitlines() for file in judges]
         self.checks = fingerprint(repr([self._seed, texts]))[:16]
 
-    def preside_over(self, results: Results) -> None:
+    def take_over(self, results: Results) -> None:
         """From now on, only the marks that these checks have given count."""
         results.questions, results.checks = self.questions, self.checks
         results.sheet_file = str(self.sheet)

@@ -55,10 +55,9 @@ class Worksheet(Roster):
             if results.final_total(grade) is None:
                 continue
             pages[_page_in_zip(person)] = feedback_page(results, grade).encode(errors="replace")
-            marks = (mark for mark in results.marks(grade) if mark.decision.comment)
-            lines = "\n".join(
-                f"{mark.name}: {mark.decision.comment}" for mark in marks
-            ).splitlines()
+            marks = results.marks(grade)
+            said = [f"{m.name}: {m.decision.comment}" for m in marks if m.decision.comment]
+            lines = "\n".join(said).splitlines()
             sent.update(filter(None, lines))
             if (column := self._comments) is not None:
                 person.cells[column] = _with_comment(person.cells[column], lines, results.sent)

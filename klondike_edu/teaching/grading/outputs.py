@@ -1,6 +1,6 @@
 """Opens a results folder, and writes all that people read in it from its results."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from klondike_edu.teaching.grading.old_folder import add_old_pages
 from klondike_edu.teaching.grading.out_folder import CLASS, FEEDBACK, RECORDS, REVIEW
 from klondike_edu.teaching.grading.own_files import OwnFiles
 from klondike_edu.teaching.grading.pages import feedback_page
-from klondike_edu.teaching.grading.records import Grade
 from klondike_edu.teaching.grading.remarks import Remarks
 from klondike_edu.teaching.grading.results import Results
 from klondike_edu.teaching.grading.spreadsheet import grades_table
@@ -55,10 +54,10 @@ def _make_it_the_sheets(results: Results, sheet: str, exercises: dict[str, float
     results.sheet, results.exercises = sheet, exercises
 
 
-def write_outputs(results: Results, changed: Iterable[Grade]) -> str:
-    """Write the class's files and these students'. Returns what to say if one wasn't written."""
+def write_outputs(results: Results) -> str:
+    """Bring every file up to date. Returns what to say if one could not be written."""
     files = {out_folder.GRADES: grades_table(results), out_folder.SUMMARY: summary_page(results)}
-    for grade in changed:
+    for grade in results.grades.values():
         files[f"{FEEDBACK}/{grade.page}"] = feedback_page(results, grade)
         if grade.written or (results.folder / grade.script).exists():
             files[grade.script] = as_script(grade.written)

@@ -143,19 +143,16 @@ class Results(ClassFile):
             return [*notes, "This has no marks yet. Grade it again."]
         if self.is_due(grade):
             old = sum(a.share * self.exercises.get(name, 0) for name, a in grade.answers.items())
-            return [
-                *notes,
-                f"The checks have changed since they gave this {old:g}. Grade it again.",
-            ]
+            changed = f"The checks have changed since they gave this {old:g}. Grade it again."
+            return [*notes, changed]
         cases: dict[tuple[str, str], list[str]] = {}
         for mark in marks:
             if mark.flag == TO_MARK and mark.answer.unsure:
                 cases.setdefault(("Left for you", mark.answer.unsure), []).append(mark.name)
             elif mark.flag:
                 cases.setdefault((FLAGS[mark.flag], mark.decision.dispute), []).append(mark.name)
-        return notes + [
-            f"{case}: {', '.join(on)}. {why}".strip() for (case, why), on in cases.items()
-        ]
+        notes += [f"{case}: {', '.join(on)}. {why}".strip() for (case, why), on in cases.items()]
+        return notes
 
     def decide(self, page: str, name: str, decision: Decision) -> None:
         if (decision.mark or 0) > self.points[name]:
@@ -166,9 +163,8 @@ class Results(ClassFile):
             del decided[name]
 
     def save_class(self) -> None:
-        write(
-            self.folder / CLASS, "class", {name: getattr(self, name) for name in vars(ClassFile())}
-        )
+        fields = {name: getattr(self, name) for name in vars(ClassFile())}
+        write(self.folder / CLASS, "class", fields)
 
     def save_grade(self, grade: Grade) -> None:
         write(grade.path(self.folder), "grade", {"grade": grade})

@@ -114,10 +114,9 @@ class Unpacker:
                     self._add(parts, path)
 
     def _zip(self, path: Path, above: Parts, depth: int, room: int) -> None:
+        encoding = self._encoding if depth == 1 else None  # A student's own zip may have another.
         try:
-            archive = zipfile.ZipFile(
-                path, metadata_encoding=self._encoding if depth == 1 else None
-            )
+            archive = zipfile.ZipFile(path, metadata_encoding=encoding)
         except UnicodeError:
             raise Refused("has names that need another --zip-encoding") from None
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
@@ -143,18 +142,16 @@ class Unpacker:
                 with self._trying(parts := (*above, *own)):
                     if ".." in steps or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
                         raise Refused("was refused: its path in the zip leaves the folder")
+                    if _is_zip(steps[-1]) and depth == MAX_ZIP_DEPTH:
+                        raise Refused(f"was refused: zips go only {depth} deep")
                     _require_size(own[-1], entry.file_size)
                     if self._unpacked + entry.file_size > full:
                         raise Refused(f"was refused: its zip holds over {room // MB} MB")
-                    if not _is_zip(steps[-1]):
-                        self._add(parts, self._unpack(archive, entry) if steps[-1] else None)
-                    elif depth < MAX_ZIP_DEPTH:
-                        inner = self._unpack(archive, entry)
-                        self._zip(
-                            inner, parts, depth + 1, min(MAX_INNER_ZIP, full - self._unpacked)
-                        )
+                    file = self._unpack(archive, entry) if steps[-1] else None
+                    if file and _is_zip(steps[-1]):
+                        self._zip(file, parts, depth + 1, min(MAX_INNER_ZIP, full - self._unpacked))
                     else:
-                        raise Refused(f"was refused: zips go only {depth} deep")
+                        self._add(parts, file)
 
     def _unpack(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Path:
         if entry.flag_bits & 1:

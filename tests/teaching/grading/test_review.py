@@ -154,6 +154,15 @@ def test_decisions_can_be_typed_into_the_file(room, capsys):
     assert "fit no student or exercise: Desing for Ann.html." in capsys.readouterr().out
 
 
+def test_a_decision_that_was_typed_into_the_file_can_be_changed_in_the_review(room, review):
+    document = json.loads(room.read("decisions.json"))
+    document["decisions"] = {"Ann.html": {"Design": {"mark": 10 / 3, "comment": "Hm. "}}}
+    hand_in(room.out, {"decisions.json": json.dumps(document)})
+    shown = lines(review.answer({"exercise": "Design"}))[0]
+    decide(review, "Ann", "Design", "3", "Good.", {"mark": float(shown["mark"]), "comment": "Hm."})
+    assert room.rows["Ann"]["Design"] == "3" and "Good." in room.read("feedback/Ann.html")
+
+
 def test_a_folder_without_results_is_named(tmp_path):
     with pytest.raises(ValueError, match="Nothing has been graded into"):
         Review(tmp_path)

@@ -10,13 +10,7 @@ from klondike_edu.teaching.grading.leads import all_leads
 from klondike_edu.teaching.grading.outputs import opened, outdated_exports, write_outputs
 from klondike_edu.teaching.grading.records import Answer, Grade
 from klondike_edu.teaching.grading.remarks import Remarks
-from klondike_edu.teaching.grading.results import (
-    CHANGED,
-    DISPUTED,
-    Mark,
-    Results,
-    check_question_name,
-)
+from klondike_edu.teaching.grading.results import TO_MARK, Mark, Results, check_question_name
 
 Message = dict[str, Any]
 
@@ -39,39 +33,36 @@ class Review(WebView):
         try:
             with opened(self._folder, self._remarks) as results:
                 if "decision" in request:
-                    self._save(results, [_decide(results, request["decision"])])
+                    _decide(results, request["decision"])
                 if "question" in request:
                     name = _set_question(results, **request["question"])
-                    self._save(results, results.in_order())
+                if "decision" in request or "question" in request:
+                    results.decided.save(self._folder)
+                    self._unwritten = write_outputs(results)
             remarks = [*self._remarks.lines(), self._unwritten, *outdated_exports(self._folder)]
             view = _view(results, name, request.get("page"))
             return reply | view | {"remarks": "\n".join(filter(None, remarks))}
         except Exception as error:  # From a widget's handler, it would appear nowhere.
             return reply | {"error": str(error)}
 
-    def _save(self, results: Results, changed: list[Grade]) -> None:
-        results.decided.save(self._folder)
-        is_amiss = self._unwritten or self._remarks.lines()  # Other pages may be out of date then.
-        self._unwritten = write_outputs(results, results.in_order() if is_amiss else changed)
-
     def __repr__(self) -> str:
         return "<Review: run this cell in JupyterLab to see it>"
 
 
-def _decide(results: Results, draft: Message) -> Grade:
+def _decide(results: Results, draft: Message) -> None:
     """Save what the reviewer has changed from what `was` in the boxes, and nothing else."""
     grade, name, mark = results.grades.get(draft["page"]), draft["exercise"], draft["mark"].strip()
     if grade is None or name not in results.points:
         raise ValueError(f"{name} or that student is no longer in this folder.")
     stored = results.mark(grade, name).decision
     typed: Message = {"mark": _number(mark) if mark else None, "comment": draft["comment"].strip()}
+    now: Message = {"mark": stored.mark, "comment": stored.comment.strip()}
     for box, shown in (draft["was"] or {}).items():
         if typed[box] == shown:
-            typed[box] = getattr(stored, box)
-        elif getattr(stored, box) not in (shown, typed[box]):
+            typed[box] = now[box]
+        elif now[box] not in (shown, typed[box]):
             raise ValueError(f"Another review has given {stored}. Save yours again to replace it.")
     results.decide(grade.page, name, Decision(**typed, seen=draft["seen"]))
-    return grade
 
 
 def _set_question(results: Results, name: str, points: str) -> str:
@@ -119,14 +110,16 @@ def _tab(results: Results, name: str, is_open: bool) -> Html:
 def _row(results: Results, grade: Grade, name: str) -> Html:
     """Its data fill the boxes, so that the reviewer can move on without waiting for Python."""
     mark = results.mark(grade, name)
-    own, checked = (
-        f"{n:.10g}" if n is not None else "" for n in (mark.decision.mark, mark.checked)
-    )
+    own, checked = _in_a_box(mark.decision.mark), _in_a_box(mark.checked)
     data = {"page": grade.page, "mark": own, "comment": mark.decision.comment, "checked": checked}
     data |= {"flag": mark.flag, "seen": results.work_seen(grade, name)}
     shown = [tag("bdi", grade.student), _flag(mark.flag), mark.decision.comment and "✎"]
     shown.append(tag("span", own or checked, class_=own and "kr-yours"))
     return tag("div", shown, class_="kr-row", role="option", **{f"data_{k}": data[k] for k in data})
+
+
+def _in_a_box(mark: float | None) -> str:
+    return "" if mark is None else str(mark).removesuffix(".0")
 
 
 def _flag(text: object) -> str:
@@ -139,10 +132,8 @@ def _answer(grade: Grade, name: str) -> Html:
     if answer is None:  # The cells under the question's heading, then other words, then code.
         cells = sorted(cells, key=lambda cell: cell["kind"] != "markdown")
         cells.sort(key=lambda cell: name.lower() not in cell["place"].lower())
-    heading = (
-        f"No {name}. All that they wrote" if answer and not answer.code else "All that they wrote"
-    )
-    whole = [tag("b", heading if cells else "No work of theirs was found.")]
+    missing = f"No {name}. " if answer and not answer.code else ""
+    whole = [tag("b", f"{missing}All that they wrote" if cells else "No work of theirs was found.")]
     for cell in cells:
         kind = "p" if cell["kind"] == "markdown" else "pre"
         whole += [tag("small", cell["place"]), tag(kind, cell["text"], class_="kr-cell")]
@@ -155,9 +146,10 @@ def _result(results: Results, grade: Grade, mark: Mark) -> Html:
         "" if mark.checked is None else f"The checks gave {mark.checked:g} of {mark.most:g}. ",
         "No total yet." if total is None else f"Total: {total:g} of {results.maximum:g}.",
     ]
+    is_questioned = mark.flag not in ("", TO_MARK)
     notes = [
-        *results.notes(grade, [mark] if answer.unsure or mark.flag in (CHANGED, DISPUTED) else []),
-        mark.flag in (CHANGED, DISPUTED) and "Enter confirms your decision.",
+        *results.notes(grade, [mark] if answer.unsure or is_questioned else []),
+        is_questioned and "Enter confirms your decision.",
         answer.student_id and f"The id given: {answer.student_id}.",
         answer.task and f"Their own rule: {answer.task}",
         *(f"{what}: {who}." for what, who, pages in all_leads(results) if grade.page in pages),
