@@ -6,7 +6,7 @@ from klondike_edu.model.cards import Run
 from klondike_edu.model.moves import Draw, Flip, Move, Redeal, Transfer
 from klondike_edu.model.piles import CardPile
 from klondike_edu.model.view import View
-from klondike_edu.players.player import Player, cards_in_play, require_klondike
+from klondike_edu.players.player import Player, require_klondike
 from klondike_edu.players.quick import lands
 
 
@@ -28,7 +28,7 @@ class GreedyPlayer(Player):
         require_klondike(view.rules, "GreedyPlayer")
         if view.won or view.paused:
             return None
-        in_play = cards_in_play(view)
+        in_play = [pile.cards for pile in view.suit_piles + view.table_piles]
         if in_play == self._at_last_draw:
             # Only the discard pile's top card is new, so look no further.
             move = self._play_from([view.discard_pile], view)
@@ -40,10 +40,7 @@ class GreedyPlayer(Player):
         return move or self._draw(view)
 
     def _flip(self, view: View) -> Move | None:
-        for pile in view.table_piles:
-            if pile.top_is_face_down:
-                return Flip(pile.name)
-        return None
+        return next((Flip(pile.name) for pile in view.table_piles if pile.top_is_face_down), None)
 
     def _play_from(self, sources: list[CardPile], view: View) -> Move | None:
         offers = [(source, runs) for source in sources if (runs := source.runs())]

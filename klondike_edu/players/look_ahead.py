@@ -19,7 +19,7 @@ from klondike_edu.model.values import require
 from klondike_edu.model.view import View
 from klondike_edu.players.player import Player, require_klondike
 from klondike_edu.players.quick import QuickLayout
-from klondike_edu.players.smart import SmartPlayer
+from klondike_edu.players.smart import Intention, SmartPlayer, planned_moves
 from klondike_edu.players.solver.compact import (
     ALL,
     STOCK,
@@ -33,7 +33,7 @@ from klondike_edu.players.solver.compact import (
 from klondike_edu.players.solver.dead_ends import DeadEnds
 from klondike_edu.players.solver.line import Replay
 from klondike_edu.players.solver.search import Trail, explore, step_between, steps_to
-from klondike_edu.players.tactics import best_plan, can_wait
+from klondike_edu.players.tactics import can_wait
 
 # How much effort goes into one choice.
 LAYOUTS = 24  # Ways that the hidden cards could lie.
@@ -83,35 +83,20 @@ class LookAheadPlayer(Player):
         require(type(seed) is int, "seed", "a whole number, like 0 or 7", seed)
         self._seed = seed
         self._smart = SmartPlayer()
-        self._moves: list[Move] = []  # What is left of the line that it chose.
-        self._expected: object = None
+        self._intention = Intention()
 
     def choose(self, view: View) -> Move | None:
         require_klondike(view.rules, "LookAheadPlayer")
-        if not self._line_holds(view):
-            self._moves = []
-            if not can_look_ahead(view) or (UNSEEN in view.deck_pile.cards and not can_wait(view)):
+        if not self._intention.holds(view):
+            self._intention, is_deck_known = Intention(), UNSEEN not in view.deck_pile.cards
+            if not can_look_ahead(view) or not (is_deck_known or can_wait(view)):
                 return self._smart.choose(view)
-            self._moves = self._new_line(view)
-            if not self._moves:
-                return None
-        move = self._moves.pop(0)
-        ahead = QuickLayout.copy_of(view)
-        move.do(ahead)
-        self._expected = ahead.rules, ahead.position()
-        return move
-
-    def _line_holds(self, view: View) -> bool:
-        expected = bool(self._moves) and self._expected == (view.rules, view.position())
-        return expected and view.refusal(self._moves[0]) is None
-
-    def _new_line(self, view: View) -> list[Move]:
-        if UNSEEN in view.deck_pile.cards:
-            return [Draw()]
-        if choice := look_ahead(view, self._seed):
-            return choice.moves
-        plan = best_plan(view)  # The game seems lost, but more cards may reach the suit piles.
-        return [*plan.draws, plan.move] if plan else []
+            if not is_deck_known:
+                return Draw()
+            # With no choice the game seems lost, but more cards may reach the suit piles.
+            choice = look_ahead(view, self._seed)
+            self._intention = Intention(choice.moves if choice else planned_moves(view))
+        return self._intention.next_move(view)
 
 
 def imagine(view: View) -> Layout:

@@ -3,8 +3,6 @@
 import random
 from abc import ABC, abstractmethod
 
-from klondike_edu.model.cards import Card
-from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Move
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.values import BadValue, require
@@ -63,8 +61,3 @@ class RandomPlayer(Player):
             self._waiting, self._idle_moves = 99, 0
             return None
         return self._random.choice(moves)
-
-
-def cards_in_play(view: Layout) -> list[tuple[Card, ...]]:
-    """The cards on the suit piles and table piles. Only draws and redeals leave them the same."""
-    return [pile.cards for pile in view.suit_piles + view.table_piles]

@@ -6,10 +6,10 @@ pile. The exception is a card brought down from a suit pile, and that is only do
 table card be turned up next.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from klondike_edu.model.cards import UNSEEN, Card, Run
 from klondike_edu.model.layout import Layout
@@ -20,6 +20,7 @@ from klondike_edu.players.quick import QuickLayout, lands, takes
 
 LONGEST_BRIDGE = 4  # How many drawn cards may be laid down to make room for one run.
 PLENTY_OF_REDEALS = 4
+Tactic = Callable[[], Iterator["Plan"]]
 
 
 @dataclass(frozen=True)
@@ -81,39 +82,26 @@ class Tactics:
         offers = self.table_offers()
         if self.view.rules.draw == 1:  # Otherwise, taking one changes which cards come round.
             offers += self.offers(self.view.discard_pile)
-        for offer in offers:
-            if is_safe(offer.run[0], self.view):
-                for target in self.takers(offer, self.view.suit_piles):
-                    yield self.plan(offer, target, ", as no card on the table will need it")
+        safe = [offer for offer in offers if is_safe(offer.run[0], self.view)]
+        for offer, target in self.fits(safe, self.view.suit_piles):
+            yield self.plan(offer, target, ", as no card on the table will need it")
 
     def uncover(self) -> Iterator[Plan]:
-        for offer in self.covers():
-            for target in self.takers(offer, self.view.table_piles + self.view.suit_piles):
-                yield self.plan(offer, target, f" to uncover a card on {offer.source.name}")
+        for offer, target in self.fits(self.covers(), self.view.table_piles + self.view.suit_piles):
+            yield self.plan(offer, target, f" to uncover a card on {offer.source.name}")
 
     def shift_to_uncover(self) -> Iterator[Plan]:
         """Split a run, clear a pile or bring a card down, if a card can be uncovered next."""
-        from_suit_piles = [
-            offer
-            for offer in self.offers(*self.view.suit_piles)
-            if not is_safe(offer.run[0], self.view)  # Or else it would go straight back.
-        ]
-        for offer, target in self.shifts(from_suit_piles):
-            with self.trying(offer, target):
-                plan = next(self.uncover(), None)
-            if plan and isinstance(plan.move, Transfer):
-                yield self.plan(offer, target, f", so that {plan.move.card} can move next")
+        tops = self.offers(*self.view.suit_piles)
+        # A safe card would go straight back up.
+        needed = [offer for offer in tops if not is_safe(offer.run[0], self.view)]
+        return self.shifts(self.table_offers() + needed, self.uncover, "can move next")
 
     def bridge(self) -> Iterator[Plan]:
         """Lay down drawn cards that lead to a place for a run, the fewest that will do."""
         covers = self.covers()
-        if not covers:
-            return
-        bridges = [
-            (offer, target, grown(target, offer.run))
-            for offer in self.drawn_offers()
-            for target in self.takers(offer, self.view.table_piles)
-        ]
+        starts = self.fits(self.drawn_offers(), self.view.table_piles) if covers else ()
+        bridges = [(offer, target, grown(target, offer.run)) for offer, target in starts]
         for _ in range(LONGEST_BRIDGE):
             for cover in covers:
                 for offer, target, pile in bridges:
@@ -134,21 +122,28 @@ class Tactics:
 
     def play(self, offers: list[Offer]) -> Iterator[Plan]:
         """Play any card that goes to a suit pile, or any drawn card that goes on the table."""
-        for offer in offers:
-            for target in self.takers(offer, self.view.suit_piles):
-                yield self.plan(offer, target, ", one step nearer to the win")
-        for offer in offers:
-            if offer.source is self.view.discard_pile:
-                for target in self.takers(offer, self.view.table_piles):
-                    yield self.plan(offer, target, " to bring it into play")
+        for offer, target in self.fits(offers, self.view.suit_piles):
+            yield self.plan(offer, target, ", one step nearer to the win")
+        drawn = [offer for offer in offers if offer.source is self.view.discard_pile]
+        for offer, target in self.fits(drawn, self.view.table_piles):
+            yield self.plan(offer, target, " to bring it into play")
 
     def shift_to_play(self, drawn: list[Offer]) -> Iterator[Plan]:
         """Split a run or clear a pile, if some card can be played next."""
-        for offer, target in self.shifts([]):
-            with self.trying(offer, target):
-                plan = next(self.play(self.table_offers() + drawn), None)
+        return self.shifts(
+            self.table_offers(), lambda: self.play(self.table_offers() + drawn), "can be played"
+        )
+
+    def shifts(self, offers: list[Offer], then: Tactic, gain: str) -> Iterator[Plan]:
+        """Moves to a table pile that are no progress in themselves, but give `then` a plan."""
+        for offer, target in self.fits(offers, self.view.table_piles):
+            source_before, target_before = offer.source.copy(), target.copy()
+            Transfer(offer.run[0], target.name).do(self.view)
+            plan = next(then(), None)
+            offer.source.restore(source_before)
+            target.restore(target_before)
             if plan and isinstance(plan.move, Transfer):
-                yield self.plan(offer, target, f", so that {plan.move.card} can be played")
+                yield self.plan(offer, target, f", so that {plan.move.card} {gain}")
 
     # What there is to move.
 
@@ -165,14 +160,9 @@ class Tactics:
 
     def covers(self) -> list[Offer]:
         """The runs that lie on face-down cards, the one on the deepest pile first."""
-        piles = sorted(self.view.table_piles, key=lambda pile: -pile.face_down)
-        return [offer for offer in self.offers(*piles) if uncovers(offer)]
-
-    def shifts(self, extra: list[Offer]) -> Iterator[tuple[Offer, CardPile]]:
-        """Moves to a table pile that are no progress in themselves."""
-        for offer in self.table_offers() + extra:
-            for target in self.takers(offer, self.view.table_piles):
-                yield offer, target
+        deep = [pile for pile in self.view.table_piles if pile.face_down]
+        offers = self.offers(*sorted(deep, key=lambda pile: -pile.face_down))
+        return [offer for offer in offers if len(offer.run) == len(offer.source.face_up)]
 
     @cached_property
     def coming(self) -> list[Offer]:
@@ -205,18 +195,12 @@ class Tactics:
 
     # Small questions.
 
-    def takers(self, offer: Offer, piles: Sequence[CardPile]) -> Iterator[CardPile]:
-        for pile in piles:
+    def fits(
+        self, offers: list[Offer], piles: Sequence[CardPile]
+    ) -> Iterator[tuple[Offer, CardPile]]:
+        for offer, pile in product(offers, piles):
             if lands(offer.run, offer.source, pile, self.view):
-                yield pile
-
-    @contextmanager
-    def trying(self, offer: Offer, target: CardPile) -> Iterator[None]:
-        source_before, target_before = offer.source.copy(), target.copy()
-        Transfer(offer.run[0], target.name).do(self.view)
-        yield
-        offer.source.restore(source_before)
-        target.restore(target_before)
+                yield offer, pile
 
     def plan(self, offer: Offer, target: CardPile, purpose: str) -> Plan:
         return worded(self.view, Transfer(offer.run[0], target.name), purpose, offer.draws)
@@ -243,10 +227,6 @@ def can_wait(view: View) -> bool:
 def is_safe(card: Card, view: Layout) -> bool:
     """Can every card that might be laid on this one go to its own suit pile instead?"""
     return card.rank is not None and card.rank <= min(map(len, view.suit_piles)) + 2
-
-
-def uncovers(offer: Offer) -> bool:
-    return 0 < offer.source.face_down == len(offer.source) - len(offer.run)
 
 
 def grown(pile: CardPile, run: Run) -> CardPile:

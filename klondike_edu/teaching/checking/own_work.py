@@ -12,7 +12,7 @@ from klondike_edu.teaching.checking.trial import Trial
 
 # These choose no move. Views and games call them by themselves.
 _HARMLESS_FILES = ("quick.py", "stuck.py")
-_HARMLESS_NAMES = ("<module>", "Player", "cards_in_play", "require_klondike")
+_HARMLESS_NAMES = ("<module>", "Player", "require_klondike")
 
 
 @contextmanager
