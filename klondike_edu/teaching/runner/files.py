@@ -71,7 +71,8 @@ def laid_over(files: dict[Path, Path], failed: Callable[[str], None]) -> Iterato
 
 def _named(folder: Path, text: str) -> Iterator[Path]:
     imported = set(re.findall(r"\w+", " ".join(map(" ".join, _IMPORT.findall(text)))))
-    for path in _listed(folder):
+    # On a site, each look at a file is a slow trip, so most are ruled out by their names.
+    for path in (path for path in _listed(folder) if path.stem in text):
         name = rf"(?<![\w.-]){re.escape(path.name)}"
         if path.is_dir():
             if re.search(rf"{name}/(?!\w)|{name}/\w+[*{{]", text):
