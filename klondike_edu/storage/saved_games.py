@@ -148,7 +148,7 @@ def _loading(path: Path) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise StorageError(f"Can't load {path.name}. {error}") from error
+        raise StorageError(f"Can't load {path.name}. {error} Try another file.") from error
 
 
 def _kit_name(rules: Rules, setting: str) -> str | None:

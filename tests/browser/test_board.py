@@ -127,6 +127,24 @@ def test_a_refused_card_slides_back_and_the_reason_appears(puzzle):
     assert seat.spot("8D") == home
 
 
+def test_a_card_travels_from_where_it_lay(puzzle):
+    seat = puzzle()
+    (x, y), card = seat.spot("7C"), seat.card("7C")
+    card.evaluate("card => { card.animate = (frames) => Object.assign(new Animation(), frames) }")
+    seat.click("7C", "table4")
+    seat.expect_cards("table4", "8D 7C")
+    (end_x, end_y), start = seat.spot("7C"), card.evaluate("card => card.flight.translate[0]")
+    way = [float(part) for part in start.replace("px", "").split()]
+    assert way == pytest.approx([x - end_x, y - end_y], abs=0.1)
+
+
+def test_the_board_follows_a_cell_that_starts_a_game_with_other_piles(sit, lab):
+    seat = sit("from klondike_edu.variants import FreeCell\nboard = play(deal=1)")
+    lab.run_cell(2, "board.game.new_game(1, Rules(variant=FreeCell()))")
+    seat.expect_cards("table1", "JD KD 2S 4C 3S 6D 6S")
+    expect(seat.pile("deck")).to_have_count(0)
+
+
 def test_a_card_let_go_off_the_table_slides_back(puzzle):
     seat = puzzle()
     home = seat.spot("8D")

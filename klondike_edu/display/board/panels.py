@@ -1,6 +1,7 @@
 """What unfolds from the toolbar: the settings, the best scores, and whom to watch."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import ipywidgets as widgets
 from klondike_edu.display.board import advice, dealing, scores, watching
 from klondike_edu.display.board.controls import Parts
 from klondike_edu.display.board.session import Session
+from klondike_edu.model.values import require
 from klondike_edu.model.variant import Klondike
 from klondike_edu.players.greedy import GreedyPlayer
 from klondike_edu.players.look_ahead import LookAheadPlayer
@@ -75,34 +77,31 @@ class Panels:
             *(optional[rule] for rule in optional if rule in rules.variant.settings),
             *(tick(OPTIONS[name], on, dealing.change_option, name) for name, on in options.items()),
         )
-        return [choices, self._deal(), self._file(), *self._unfinished()]
+        return [choices, *self._rows()]
 
-    def _deal(self) -> Any:
+    def _row(self, kind: type, name: str, actions: dict[str, Any], **state: Any) -> Any:
+        """A field, and the buttons whose actions are given its value."""
+        field = self._parts.get(kind, name, description=name, **state)
+
+        def use(label: str, session: Session) -> None:
+            actions[label](session, field.value)
+
+        buttons = [self._button(label, partial(use, label)) for label in actions]
+        return self._parts.box(f"row {name.lower()}", field, *buttons)
+
+    def _rows(self) -> Iterator[widgets.Widget]:
         number = str(self._session.game.deal or "")
-        deal = self._parts.get(widgets.Text, "Deal number", description="Deal number", value=number)
-        button = self._button(
-            "Deal", lambda _: dealing.new_game(self._session, _number(deal.value))
-        )
-        return self._parts.box("row deal", deal, button)
-
-    def _file(self) -> Any:
+        yield self._row(widgets.Text, "Deal number", {"Deal": _deal}, value=number)
         names = sorted(path.name for path in Path().glob("*.json"))[:100]
-        state = {"description": "File", "placeholder": dealing.USUAL_FILE, "options": names}
         # With continuous updates, a click on Save could overtake the last letters.
-        file = self._parts.get(widgets.Combobox, "File", continuous_update=False, **state)
-        save = self._button("Save", lambda session: dealing.save(session, file.value))
-        load = self._button("Load", lambda session: dealing.load(session, file.value))
-        return self._parts.box("row file", file, save, load)
-
-    def _unfinished(self) -> list[widgets.Widget]:
+        state = {"placeholder": dealing.USUAL_FILE, "options": names, "continuous_update": False}
+        actions = {"Save": dealing.save, "Load": dealing.load}
+        yield self._row(widgets.Combobox, "File", actions, **state)
         games = enumerate(dealing.unfinished_games(self._session), start=1)
-        files = {f"{number}. {dealing.summary(record)}": file for number, (file, record) in games}
-        if not files:
-            return []
-        state = {"description": "Unfinished", "options": tuple(files), "index": 0}
-        menu = self._parts.get(widgets.Dropdown, "Unfinished", **state)
-        play = self._button("Play it", lambda session: dealing.resume(session, files[menu.value]))
-        return [self._parts.box("row unfinished", menu, play)]
+        files = [(f"{place}. {dealing.summary(record)}", file) for place, (file, record) in games]
+        if files:
+            state = {"options": files, "index": 0}
+            yield self._row(widgets.Dropdown, "Unfinished", {"Play it": dealing.resume}, **state)
 
     def _named(self, rule: str, kits: Mapping[str, object]) -> dict[str, Any]:
         """The kit's choices, and any of the student's own that this board has had."""
@@ -132,8 +131,7 @@ class Panels:
         ]
 
 
-def _number(text: str) -> int:
-    try:
-        return int(text.replace(",", "").replace(" ", "").removeprefix("#"))
-    except ValueError:
-        raise ValueError(f"A deal must be a whole number, such as 7, not {text[:30]!r}.") from None
+def _deal(session: Session, text: str) -> None:
+    digits = re.sub(r"[#,\s]", "", text)
+    require(digits.isdecimal(), "A deal", "a whole number, such as 7", text[:30])
+    dealing.new_game(session, int(digits))

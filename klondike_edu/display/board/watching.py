@@ -9,7 +9,7 @@ from klondike_edu.model.moves import IllegalMove, Move
 from klondike_edu.players.player import OnlyKlondike, Player
 from klondike_edu.student_code.guard import guarded
 
-MOST_MOVES = 1000  # For a player that goes round in circles while nobody is looking.
+MOST_MOVES = 1000  # For a player that goes round in circles.
 
 
 def watch_player(session: Session, player: Player) -> None:

@@ -207,7 +207,7 @@ def test_the_game_that_was_played_last_is_offered_and_listed_first(shut_down):
     user = User()
     user.click("Settings")
     assert "deal 2," in user.message
-    assert [line[8] for line in user.control("Unfinished").options] == ["2", "1", "3"]
+    assert [line[8] for line, _ in user.control("Unfinished").options] == ["2", "1", "3"]
 
 
 def test_a_won_game_is_offered_no_longer(winning_line):
@@ -310,7 +310,7 @@ def test_no_unfinished_game_is_dropped_however_many_follow(rules):
         user.send("deck")
         user.click("New game")
     user.click("Settings")
-    user.choose("Unfinished", user.control("Unfinished").options[24])
+    user.control("Unfinished").index = 24
     user.click("Play it")
     assert (user.game.deal, user.game.move_count) == (7, 1)
 

@@ -54,6 +54,30 @@ def test_a_move_never_reads_the_whole_history(monkeypatch):
     assert (user.message, user.game.can_redo) == ("", True)
 
 
+def test_the_page_is_told_to_settle_then_to_look_as_each_second_ends_and_to_rest_in_a_pause():
+    now = [0]
+    user = User(Game(7, now=lambda: now[0]))
+    user.send("deck")
+    assert user.scene["timer"][0] == "settle"
+    now[0] = 1.75
+    user.send("settle")
+    assert (user.figure("Time"), user.scene["timer"]) == ("0:01", ["look", 0.25])
+    user.click("Pause")
+    user.send("settle")
+    assert user.scene["timer"] is None
+
+
+def test_the_clock_stands_still_during_a_replay():
+    now = [0]
+    user = User(Game(7, now=lambda: now[0]))
+    user.send("deck")
+    user.click("Watch", "Replay this game", "Pause")
+    for now[0] in range(60):
+        user.send("look")
+    user.click("Stop")
+    assert (user.game.move_count, user.figure("Time")) == (1, "0:03")
+
+
 def test_nothing_moves_while_paused():
     user = puzzle("table1: AH")
     user.click("Pause")
