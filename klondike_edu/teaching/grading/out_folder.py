@@ -62,7 +62,7 @@ def reading(path: Path, kind: str, way_out: str) -> Iterator[dict[str, Any]]:
 
 
 def write(path: Path, kind: str, fields: dict[str, Any]) -> None:
-    """Unlike write_document, this leaves Greek as Greek, for a person to read."""
+    """Unlike write_document, this keeps no half character, which the review could not send."""
     document = {"format": f"klondike-edu {kind} file", "version": VERSION, **fields}
     text = json.dumps(document, indent=1, ensure_ascii=False, default=vars)
     if len(content := text.encode(errors="replace") + b"\n") > MAX_BYTES:

@@ -10,12 +10,12 @@ import zipfile
 from html import unescape
 from pathlib import Path
 
+import nbformat
 import pytest
 from nbformat import v4
 
 from klondike_edu.cli import main
 from klondike_edu.teaching.grading.review import Review
-from klondike_edu.teaching.runner.cells import read_cells
 from tests.teaching.grading.classroom import (
     CHECKS,
     HALF,
@@ -31,11 +31,16 @@ from tests.teaching.grading.classroom import (
 
 pytestmark = pytest.mark.slow  # The other files here grade a smaller sheet.
 
+
+def code_in(path):
+    return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
 EXERCISES = Path(__file__).parents[3] / "exercises"
 SHEET = EXERCISES / "04_four_piles.ipynb"
 NAMES = ["SameColorPile", "OtherSuitPile", "CappedPile", "movable_cards", "SpiderPile"]
-BLANK = [cell.source for cell in read_cells(SHEET)]
-SOLVED = [cell.source for cell in read_cells(EXERCISES / "solutions" / SHEET.name)]
+BLANK = code_in(SHEET)
+SOLVED = code_in(EXERCISES / "solutions" / SHEET.name)
 IMPORTS, FIRST, *REST = SOLVED  # FIRST is the answer to SameColorPile.
 SCRIPT = "\n\n".join(SOLVED)
 MODULE = f"{IMPORTS}\n{FIRST}"
@@ -388,7 +393,7 @@ def test_an_answer_in_a_markdown_cell_is_left_for_a_person(tmp_path):
 
 def test_a_students_own_rule_is_shown_and_another_seed_is_left_for_a_person(tmp_path):
     sheet = EXERCISES / "04b_your_rule.ipynb"
-    cells = [cell.source for cell in read_cells(sheet)]
+    cells = code_in(sheet)
     cells = [re.sub(r"(?m)^STUDENT_ID = .*", 'STUDENT_ID = "s17"', cell) for cell in cells]
     files = {"ann.ipynb": notebook(*cells), "bob.ipynb": notebook('TASK_SEED = "mine"', *cells)}
     rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out", sheet=sheet)

@@ -134,6 +134,15 @@ def test_several_files_give_a_mark_only_where_they_agree(room):
     assert room.totals["Ann_1"] == "11"
 
 
+def test_a_folder_that_was_confirmed_as_one_students_stays_so(room):
+    files = {"Ann.py": RIGHT, "Bob/one.py": RIGHT, "Bob/two.py": RIGHT + "\n"}
+    room.grade(files)
+    assert room.totals["Bob"] == ""
+    room.grade(None, room.folder / "batch1/Bob", "--sheet", room.sheet, "--student", "Bob")
+    room.grade(files)
+    assert room.totals["Bob"] == "11"
+
+
 def test_a_first_download_may_be_older_than_an_e_mail(room, capsys):
     grade_alone(room, "late.py", RIGHT, "--student", "Ann Ash")
     for _ in range(2):

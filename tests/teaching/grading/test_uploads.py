@@ -1,8 +1,10 @@
 """How a download is divided among the students."""
 
+import errno
 import json
 import subprocess
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -244,6 +246,18 @@ def test_a_damaged_entry_costs_only_its_owner(students):
     found = problems(students(bytes(content)))
     assert "can't be unpacked" in found["ann"]
     assert found["bob"] == ""
+
+
+def test_a_full_disk_stops_the_run_and_is_no_fault_of_a_students_zip(
+    students, tmp_path, monkeypatch
+):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    source = hand_in(tmp_path / "in", {"ann.zip": zipped(work(["a.py"]))})
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(ValueError, match="No space left"):
+        students(source)
 
 
 def test_a_download_that_is_cut_short_is_named(students):

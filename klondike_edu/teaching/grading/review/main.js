@@ -22,7 +22,7 @@ export function render({ model, on, el, signal }) {
   const waiting = new Map(); // Requests with no reply yet, by id. Other views get our replies too.
   let latest, silence, drafts;
   let view = null; // The last reply.
-  let row = null; // The line whose decision is in the boxes. It moves on without waiting for Python.
+  let row = null; // The line whose decision is in the boxes. It moves on before Python replies.
   let was = null; // What the boxes held before the typing.
   let shown = ""; // The work that is on show.
   let isSilent = false;
@@ -138,7 +138,8 @@ export function render({ model, on, el, signal }) {
 
   // Returns whether the reviewer may move on.
   function save(confirms) {
-    if (!row || !(isEdited() || (confirms && /changed|disputed/.test(row.dataset.flag)))) return true;
+    if (!row) return true;
+    if (!isEdited() && !(confirms && /changed|disputed/.test(row.dataset.flag))) return true;
     if (!isMark()) {
       say(`The mark must be a number from 0 to ${view.points}. Esc puts it back.`, true);
       return false;
@@ -191,7 +192,8 @@ export function render({ model, on, el, signal }) {
     arrowleft: () => openExercise(tab().previousSibling?.dataset.exercise),
     n() {
       const flagged = ':is(.kr-unsaved, .kr-row:not([data-flag=""]))';
-      goTo(panel.querySelector(`[aria-selected="true"] ~ ${flagged}`) ?? panel.querySelector(flagged));
+      const below = panel.querySelector(`[aria-selected="true"] ~ ${flagged}`);
+      goTo(below ?? panel.querySelector(flagged));
     },
     w: () => part("answer").classList.toggle("kr-whole"),
   };
