@@ -56,7 +56,7 @@ def test_starting_in_a_clone_leaves_its_lessons_alone(course, monkeypatch):
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["start", str(tmp_path / "file"), "--no-launch"]) == 1
-    assert "a folder that" in capsys.readouterr().err
+    assert "choose a writable folder" in capsys.readouterr().err
 
 
 def test_jupyterlab_gets_the_first_notebook_our_kernel_and_unknown_options(course, monkeypatch):
