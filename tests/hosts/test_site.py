@@ -182,6 +182,7 @@ def marks(top, folder, name):
 @pytest.mark.parametrize(
     ("code", "said"),
     [
+        ("n = 0\nwhile n < 10:\n    pass", "line 2: while n < 10:"),
         ("n = 0\nwhile n < 10:\n    print('card', n)", "line 3: print('card', n)"),
         ("n = 0\nwhile n >= 0:\n    n += 1; print('card' * 250)", "more than the page can hold"),
         (

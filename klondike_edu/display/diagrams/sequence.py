@@ -1,5 +1,6 @@
 """The sequence diagram: who called whom during one real call, and what came back."""
 
+import re
 import textwrap
 from collections.abc import Callable
 
@@ -9,8 +10,8 @@ from klondike_edu.display.diagrams.diagram import Diagram, escape
 from klondike_edu.display.diagrams.tracing import Tracer
 from klondike_edu.display.diagrams.values import describe
 
-LABEL = 56  # Letters in a row. A label may run across the next lifelines.
-GAP = 110  # The least distance between two lifelines.
+LABEL = 22  # Letters in a row. The widest label between two neighbours sets their distance.
+BAR = 5  # Half the width of the bar that shows a running call.
 LINES = {"call": "->>+", "returned": "-->>-", "raised": "--x-", "stopped": "--x-"}
 
 
@@ -45,26 +46,53 @@ def sequence_diagram(
 
 
 def _as_picture(drawn: Chart) -> str:
+    note = drawn.note
     heads = [svg.Node([e.kind] if e.name and e.kind else [], e.name or e.kind) for e in drawn.lanes]
-    gap = max(GAP, *(head.size[0] + 12 for head in heads))
-    for number, head in enumerate(heads):
-        head.x, head.y = number * gap, -head.size[1] / 2
-    right = max(heads[-1].x + gap / 2, svg.width([drawn.note]))
-    y, arrows = 0.0, list[str]()
-    for arrow in (arrow for arrow in drawn.arrows if arrow.kind != "done"):
-        start, end = heads[arrow.start].x, heads[arrow.end].x
-        rows, left = textwrap.wrap(arrow.text, LABEL), min(start, end) + 10
-        wide, high = svg.width(rows), svg.ROW * len(rows)
-        arrows += [svg.rect(left, y + 8, wide, high, fill="#fff"), *svg.text(left, y + 8, rows)]
-        y, right = y + high + 10, max(right, left + wide)
-        course = "h24v10h-24" if start == end else f"H{end:.0f}"  # A call to itself bends back.
-        style = {"marker_end": "url(#arrow)", "stroke_dasharray": arrow.kind != "call" and "4 3"}
-        arrows.append(svg.path(f"M{start:.0f} {y:.0f}{course}", "none", **style))
-        y += 10 if start == end else 0
+    labels = [(arrow, _wrapped(arrow.text)) for arrow in drawn.arrows if arrow.kind != "done"]
+    places = [0.0]  # Each lifeline's, and then the right edge.
+    for lane, head in enumerate(heads, start=1):
+        room = head.size[0] / 2 + (heads[lane].size[0] / 2 + 12 if lane < len(heads) else 0)
+        needs = [
+            places[min(arrow.start, arrow.end)] + svg.width(rows) + 44
+            for arrow, rows in labels
+            if max(arrow.start, arrow.end) + (arrow.start == arrow.end) == lane
+        ]
+        head.x, head.y = places[-1], -head.size[1] / 2
+        places.append(max([places[-1] + room, *needs]))
+
+    y, bars, lines = 0.0, list[str](), list[str]()
+    running: list[list[float]] = [[] for _ in heads]  # Where each unfinished call began.
+    for arrow in drawn.arrows:
+        rows = [] if arrow.kind == "done" else _wrapped(arrow.text)
+        y += svg.ROW * len(rows) + 10
+        start, end = (places[n] + BAR * len(running[n]) for n in (arrow.start, arrow.end))
+        if arrow.kind == "call":
+            running[arrow.end].append(y + 10 * (start == end))
+        else:
+            top = running[arrow.start].pop()
+            bar = svg.rect(start - 2 * BAR, top, 2 * BAR, y - top, fill=svg.FILL, stroke=svg.LINE)
+            bars.insert(0, bar)
+        if rows:
+            lines += svg.text(min(start, end) + 12, y - svg.ROW * len(rows) - 2, rows)
+            back, dashes = (19, None) if arrow.kind == "call" else (29, "4 3")
+            course = f"h24v10h-{back}" if start == end else f"H{end - BAR * (end > start):.0f}"
+            style = {"marker_end": "url(#arrow)", "stroke_dasharray": dashes}
+            lines.append(svg.path(f"M{start:.0f} {y:.0f}{course}", "none", **style))
+            y += 10 * (start == end)
     lifelines = [svg.path(f"M{head.x:.0f} 0V{y + 10:.0f}", opacity=0.4) for head in heads]
-    shapes = [lifelines, arrows, map(svg.Node.drawn, heads), svg.text(0, y + 12, [drawn.note])]
+    shapes = [lifelines, bars, lines, [head.drawn() for head in heads], svg.text(0, y + 12, [note])]
     left, top = -heads[0].size[0] / 2, -max(head.size[1] for head in heads)
-    return svg.picture(shapes, left, top, right, y + 12 + svg.ROW * bool(drawn.note))
+    return svg.picture(
+        shapes, left, top, max(places[-1], svg.width([note])), y + 12 + 18 * bool(note)
+    )
+
+
+def _wrapped(text: str) -> list[str]:
+    """A long call breaks after the method's name, and anything else between words."""
+    call = re.fullmatch(r"((?:super\(\): )?[\w.]+)(\(.+\))", text)
+    parts = call.groups() if call and len(text) > LABEL + 2 else [text]
+    rows = [row for part in parts for row in textwrap.wrap(part, LABEL, break_long_words=False)]
+    return rows or ["…"]
 
 
 def _as_mermaid(drawn: Chart) -> str:
