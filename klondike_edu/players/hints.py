@@ -19,7 +19,8 @@ from klondike_edu.model.variant import Klondike
 from klondike_edu.model.view import View
 from klondike_edu.players.look_ahead import can_look_ahead, imagine, look_ahead
 from klondike_edu.players.solver import solve
-from klondike_edu.players.solver.any_game import AT_GOAL, PER_MOVE, explore
+from klondike_edu.players.solver.any_game import PER_MOVE, likely_positions
+from klondike_edu.players.solver.costs import AT_GOAL
 from klondike_edu.players.solver.positions import Position
 from klondike_edu.players.solver.solution import Undecided
 from klondike_edu.players.tactics import best_plan, worded
@@ -111,7 +112,7 @@ def _progress(view: View) -> Line:
 
     hidden = sum(pile.face_down for pile in view.piles)
     decks = [index for index, place in enumerate(view.places) if place.role == "deck"]
-    start, *others = islice(explore(imagine(view), shows_more, sure=False), POSITIONS)
+    start, *others = islice(likely_positions(imagine(view), shows_more), POSITIONS)
     ends = [end for end in others if end.won or end.cost < start.cost or shows_more(end)]
     if (end := min(ends, key=rank, default=None)) is None:
         return [], ""

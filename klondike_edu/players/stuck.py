@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from klondike_edu.model.game import Game
 from klondike_edu.model.layout import Layout
-from klondike_edu.players.solver.any_game import AT_GOAL, explore
+from klondike_edu.players.solver.any_game import every_position
+from klondike_edu.players.solver.costs import AT_GOAL
 from klondike_edu.players.solver.compact import ALL, STOCK, Compact, fits
 from klondike_edu.players.solver.solution import Undecided
 from klondike_edu.players.solver.solving import protected
@@ -47,7 +48,7 @@ def _stuck_compact(compact: Compact) -> bool:
 
 
 def _stuck(layout: Layout) -> bool:
-    for tried, position in enumerate(explore(layout)):
+    for tried, position in enumerate(every_position(layout)):
         drawn = 0
         for place, old, new in zip(layout.places, layout.piles, position.contents, strict=True):
             growth = len(new.pile) - len(old)

@@ -40,6 +40,7 @@ class _Thread(threading.local):
     next_look = math.inf  # By the wall clock.
     slept = 0.0
     has_timer = False
+    spared: Any = None  # In an unwatched action: the trace function that waits, or else False.
 
 
 _thread = _Thread()
@@ -136,15 +137,26 @@ def use_timer() -> None:
 
 
 def unwatched(action: Callable[..., Result], *arguments: Any) -> Result:
-    """Spare an action that runs no student's code the cost of tracing, which is high on 3.11."""
-    tracer = sys.gettrace()
-    if not hasattr(tracer, "takes_steps"):
-        return action(*arguments)
-    sys.settrace(None)
+    """Spare an action the cost of the steps. Any student's code that it runs must be `watched`."""
+    tracer, outer = sys.gettrace(), _thread.spared
+    _thread.spared = tracer if hasattr(tracer, "takes_steps") else outer or False
     try:
+        sys.settrace(None if _thread.spared is tracer else tracer)
         return action(*arguments)
     finally:
         sys.settrace(tracer)
+        _thread.spared = outer
+
+
+def watched(action: Callable[..., Result], *arguments: Any) -> Result:
+    """Within an `unwatched` action, take steps again."""
+    if not _thread.spared or sys.gettrace():
+        return action(*arguments)
+    sys.settrace(_thread.spared)
+    try:
+        return action(*arguments)
+    finally:
+        sys.settrace(None)
 
 
 def _work_done() -> float:
@@ -206,7 +218,7 @@ def _stop_monitoring() -> None:
 
 
 def _on_jump(code: CodeType, source: int, target: int) -> object:
-    if target > source:
+    if target > source or (_thread.spared is False and origin(code.co_filename) == "players"):
         return _monitoring.DISABLE
     if monotonic() >= _thread.next_look:
         _look(sys._getframe(1))

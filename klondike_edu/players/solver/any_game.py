@@ -1,34 +1,34 @@
 """The search for every game that doesn't fit the compact rules. It knows no game's name."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+import math
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from functools import partial
 from heapq import heappop, heappush
-from itertools import count, pairwise
+from itertools import count
 from time import monotonic
+from typing import Any
 
 from klondike_edu.model.layout import Layout
 from klondike_edu.model.moves import Draw, Move, Redeal
-from klondike_edu.model.piles import CardPile
-from klondike_edu.players.quick import QuickGame, takes
+from klondike_edu.model.variant import Variant
+from klondike_edu.players.quick import QuickGame
 from klondike_edu.players.solver.facts import KIT, facts
-from klondike_edu.players.solver.positions import APART, LAPS, TWINS, Position, Positions, Unsafe
+from klondike_edu.players.solver.positions import (
+    APART,
+    LAPS,
+    TOPS,
+    TWINS,
+    Position,
+    Positions,
+    Unsafe,
+)
 from klondike_edu.players.solver.solution import OUT_OF_ROOM, OUT_OF_TIME, UNSURE, Undecided
+from klondike_edu.players.solver.sweep import Search, Sweep
 from klondike_edu.student_code.origins import class_origin
+from klondike_edu.student_code.time_limit import watched
 
-MAX_BYTES = 200_000_000
-
-# The position that costs least is tried first. No verdict depends on these costs.
-AT_GOAL = 0  # A suit pile, or the one pile where cards end up.
-CARD = 20  # It is on another pile.
-FACE_DOWN = 55
-SPLIT = 34  # A table card can't move with the one below it,
-BREAK = 8  # or could not have been built on it,
-BLOCK = 8  # or lies above a lower one.
-IN_USE = 25  # A table pile is not empty.
-PARKED = 55  # A card is in a cell, or the like.
-WAITING = 50  # A card is in the deck pile or the discard pile.
+MAX_BYTES = 150_000_000
 PER_MOVE = 12  # A draw costs only 1.
 PER_VISIT = 3  # Each time that a move's piles were seen lying like that before.
 
@@ -36,93 +36,112 @@ IsEnd = Callable[[Position], bool]
 
 
 def search_game(layout: Layout, deadline: float) -> list[Move] | None:
-    """The moves that win, or None if there are none."""
-    for position in explore(layout):
-        if position.won:
-            game, moves = QuickGame.copy_of(layout), position.line()
-            if all(game.refusal(move) is None and game.make(move) for move in moves) and game.won:
-                return moves
-            raise Undecided(f"{UNSURE}.")
+    """The moves that win, or None if there are none. Two searches take turns."""
+    outside = _outside(layout)
+    efforts = {_one_by_one(layout): 0.0, _sweep(layout, outside): 1000.0}
+    for turn in count(1):
+        if turn.bit_count() == 1 and _outside(layout) != outside:
+            break
         if monotonic() > deadline:
             raise Undecided(OUT_OF_TIME)
-    return None
+        search = min(efforts, key=efforts.__getitem__)
+        try:
+            efforts[search] += next(search)
+        except StopIteration as end:
+            moves: list[Move] | None = end.value
+            if _outside(layout) == outside and (moves is None or watched(_wins, layout, moves)):
+                return moves
+            break
+    raise Undecided(f"{UNSURE}.")
 
 
-def explore(layout: Layout, is_end: IsEnd | None = None, sure: bool = True) -> Iterator[Position]:
-    """The start, and each position that can follow it or a twin of that. Some may come twice.
-
-    To be `sure` that none is missing, it checks that the rules go by nothing but the piles.
-    """
-    code = [layout.rules.variant, *map(type, layout.piles)] if sure else []
-    outside, judge = list(facts(code)), partial(_cost, layout, {})
-    cuts, taken = {APART, TWINS, *(p.role for p in layout.places if p.role != "table")}, set[str]()
-    if layout.rules.redeals is None and "redeals_used" not in outside:
-        cuts.add(LAPS)
-    while cuts != taken:
-        taken = set(cuts)
-        with suppress(Unsafe):
-            positions = Positions(layout, cuts, judge)
-            for tried, position in enumerate(_best_first(positions, is_end)):
-                is_due = tried < 10 or tried % 199 == 0 or position.won
-                if is_due and list(facts(code)) != outside:
-                    raise Undecided(f"{UNSURE}.")
-                yield position
-            if sure and positions.has_twins and not (APART in cuts and _treats_twins_alike(layout)):
-                cuts.discard(TWINS)
-    if list(facts(code)) != outside:
-        raise Undecided(f"{UNSURE}.")
-
-
-def _best_first(positions: Positions, is_end: IsEnd | None) -> Iterator[Position]:
-    """Dealing spoils a tidy table, so each number of cards left to deal has its own turn."""
-    game, seen, tickets, visits = positions.game, set[object](), count(), Counter[int]()
-    heaps = defaultdict(list, {0: [(0, 0, 0, Position(None, None, 0))]})
-    comes_round = Redeal() in game.rules.variant.other_moves(game)
-    while any(heaps.values()):
-        for heap in [heap for heap in heaps.values() if heap]:
-            _, _, spent, forecast = heappop(heap)
-            position = None if forecast.key in seen else positions.reach(forecast)
-            if position is None or position.key in seen:
-                continue
-            seen.add(position.key)
-            visits.update([one.mark for one in position.contents if one.cost or not len(one.pile)])
-            yield position
-            if positions.size > MAX_BYTES:
-                raise Undecided(OUT_OF_ROOM)
-            left = 0 if comes_round else len(game.deck_pile)
-            for new in () if is_end and is_end(position) else positions.after(position):
-                if new.key not in seen:
-                    known = min([visits.get(one.mark, 0) for one in new.contents], default=0)
-                    way = spent + (1 if isinstance(new.move, Draw) else PER_MOVE)
-                    cost = new.cost + way + PER_VISIT * known
-                    heappush(heaps[left], (cost, -next(tickets), way, new))
-
-
-def _cost(layout: Layout, pairs: dict[object, int], pile: CardPile, role: str) -> int:
-    if role in ("deck", "discard"):  # With no suit piles, cards left to draw are an asset.
-        return len(pile) * (CARD + WAITING if layout.suit_piles else -CARD * (role == "deck"))
-    if role != "table":
-        is_goal = role == "suit" or (len(layout.piles_with_role(role)) == 1 and not pile.runs())
-        return AT_GOAL if is_goal else len(pile) * (CARD + PARKED)
-    cost, lowest = CARD * len(pile) + FACE_DOWN * pile.face_down + IN_USE * bool(pile.cards), 13
-    for pair in pairwise(pile.face_up):
-        if pair not in pairs:
-            down = pile.cards[: pile.face_down]
-            is_run = 2 in map(len, pile.holding(down + pair).runs())
-            is_built = takes(pile.holding(down + pair[:1]), pair[1:])
-            pairs[pair] = SPLIT * (not is_run) + BREAK * (not is_built)
-        cost += pairs[pair]
-    for rank in [card.rank for card in pile if card.rank and layout.suit_piles]:
-        cost, lowest = cost + BLOCK * (rank > lowest), min(rank, lowest)
-    return cost
-
-
-def _treats_twins_alike(layout: Layout) -> bool:
-    """It does if only the kit's hooks and moves see the whole layout, and no pile asks its name."""
-    variant = layout.rules.variant
+def every_position(layout: Layout) -> Iterator[Position]:
+    """The start, and each position that can follow it or a twin of that. Some may come twice."""
+    outside, variant = _outside(layout), layout.rules.variant
     hooks = variant.other_moves, variant.refusal, variant.after_move, variant.is_won
-    return (
+    twins_are_alike = (
         all(class_origin(hook) in KIT for hook in hooks)
         and all(move in (Draw(), Redeal()) for move in variant.other_moves(layout))
         and "name" not in facts(map(type, layout.piles))
     )
+    yield from _trying(layout, _sure_cuts(layout, outside, twins_are_alike), _best_first)
+    if _outside(layout) != outside:
+        raise Undecided(f"{UNSURE}.")
+
+
+def likely_positions(layout: Layout, is_end: IsEnd | None = None) -> Iterator[Position]:
+    """The same, the best-looking first, but sooner and with no promise that none is missing."""
+    cuts = _sure_cuts(layout, [], twins_are_alike=True) | {TOPS}
+    return _trying(layout, cuts, lambda positions: _best_first(positions, is_end))
+
+
+def _one_by_one(layout: Layout) -> Search:
+    for positions in likely_positions(layout), every_position(layout):
+        for position in positions:
+            if position.won:
+                return position.line()
+            yield 6
+    return None
+
+
+def _sweep(layout: Layout, outside: list[object]) -> Search:
+    variant, cuts = type(layout.rules.variant), _sure_cuts(layout, outside, twins_are_alike=False)
+    has_no_hooks = (variant.refusal, variant.after_move) == (Variant.refusal, Variant.after_move)
+    if has_no_hooks and id(type) not in outside:  # type(pile) would show the sweep's spies.
+        with suppress(Undecided):
+            return (yield from _trying(layout, cuts, lambda positions: Sweep(positions).search()))
+    while True:
+        yield math.inf
+
+
+def _sure_cuts(layout: Layout, outside: list[object], twins_are_alike: bool) -> set[str]:
+    cuts = {APART, *(place.role for place in layout.places if place.role != "table")}
+    if layout.rules.redeals is None and "redeals_used" not in outside:
+        cuts.add(LAPS)
+    return cuts | {TWINS} if twins_are_alike else cuts
+
+
+def _trying(layout: Layout, cuts: set[str], search: Any) -> Generator[Any, None, Any]:
+    """Start the search again for each short cut that it gives up."""
+    while True:
+        with suppress(Unsafe):
+            return (yield from search(watched(Positions, layout, cuts)))
+
+
+def _outside(layout: Layout) -> list[object]:
+    """All that the rules could go by besides the piles. A sure search sees no change in it."""
+    return list(facts([layout.rules.variant, *map(type, layout.piles)]))
+
+
+def _wins(layout: Layout, moves: list[Move]) -> bool:
+    game = QuickGame.copy_of(layout)
+    return all(game.refusal(move) is None and game.make(move) for move in moves) and game.won
+
+
+def _best_first(positions: Positions, is_end: IsEnd | None = None) -> Iterator[Position]:
+    """Dealing spoils a tidy table, so each number of cards left to deal has its own turn."""
+    game, seen, tickets, visits = positions.game, set[object](), count(0, -1), defaultdict(int)
+    heaps = defaultdict(list, {0: [(0, 0, 0, None, None, None)]})
+    comes_round = Redeal() in game.rules.variant.other_moves(game)
+    while any(heaps.values()):
+        for heap in [heap for heap in heaps.values() if heap]:
+            _, _, spent, key, before, move = heappop(heap)
+            if key in seen:
+                continue
+            position = positions.reach(before, move) if before else positions.start
+            if position is None or position.key in seen:
+                continue
+            seen.add(position.key)
+            for one in position.contents:
+                visits[one.mark] += 1
+            yield position
+            if positions.size > MAX_BYTES:
+                raise Undecided(OUT_OF_ROOM)
+            heap = heaps[0 if comes_round else len(game.deck_pile)]
+            for key, cost, move in () if is_end and is_end(position) else positions.after(position, len(seen) % 300 == 0):
+                if key not in seen:
+                    known = 0
+                    if type(move) is tuple and move[1].cost:
+                        known = min(visits.get(move[0][2].mark, 0), visits.get(move[1].mark, 0))
+                    way = spent + (1 if type(move) is Draw else PER_MOVE)
+                    heappush(heap, (cost + way + PER_VISIT * known, next(tickets), way, key, position, move))

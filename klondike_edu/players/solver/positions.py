@@ -1,17 +1,20 @@
 """The positions of any game, found by asking its own piles and variant, on a copy.
 
 Each short cut is taken until it is seen to be unsafe. APART assumes that a pile goes by itself
-alone, so that it need be asked only once. TWINS assumes that piles of one class and role can change
-places, and LAPS that the count of redeals means nothing. A role's name assumes that nobody looks
-under the top card of such a pile.
+alone, so that it need be asked only once. LAPS assumes that the count of redeals means nothing, and
+a role's name that nobody looks under the top card of such a pile. Two more can be wrong unseen, so
+they only serve to find wins: TWINS assumes that piles of one class and role can change places, and
+TOPS that a pile refuses a run for its own top card and the run's first card and length.
 """
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cache
+from operator import attrgetter, call
 from random import Random
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from klondike_edu.model.cards import Card, Run
 from klondike_edu.model.layout import Layout
@@ -20,10 +23,19 @@ from klondike_edu.model.piles import CardPile
 from klondike_edu.model.snapshot import USUAL, Snapshot
 from klondike_edu.model.variant import Klondike, Variant
 from klondike_edu.players.quick import QuickGame, lands
+from klondike_edu.players.solver.costs import Costs
 from klondike_edu.players.solver.facts import PLAIN, facts
 from klondike_edu.players.solver.solution import UNSURE, Undecided
+from klondike_edu.student_code.origins import functions_of, is_students
+from klondike_edu.student_code.time_limit import watched
 
-APART, TWINS, LAPS = "piles apart", "twin piles", "laps uncounted"
+APART, LAPS, TWINS, TOPS = "piles apart", "laps uncounted", "twin piles", "top cards"
+
+_MARK, _COST = attrgetter("mark"), attrgetter("cost")
+
+Offer = tuple[int, Run, "Content"]  # A run's number, the run, and what it leaves behind.
+Offers = dict[int, Offer]  # By the number that the run is refused under.
+Forecast = tuple[Any, int, Any]  # A key if it is sure, a cost, and a Move or (Offer, Content).
 
 
 class Unsafe(BaseException):
@@ -34,157 +46,223 @@ class Unsafe(BaseException):
 class Content:
     """One way in which one pile can lie, and what it has answered."""
 
+    index: int
     pile: CardPile
     mark: int  # 128 random bits, which twins share.
     cost: int
-    gives: list[tuple[int, Run, "Content"]] | None = None  # Its number, a run, and the rest.
-    takes: dict[int, Any] = field(default_factory=dict)  # By a run's number: a Content or None.
+    can_flip: bool
+    refuses: set[int]
+    gives: Any = None  # Offers, once it has been asked.
+    takes: dict[int, "Content"] = field(default_factory=dict)  # By a run's number.
 
 
 @dataclass(slots=True, eq=False)
 class Position:
-    """How the piles lie after a `move`. Until `reach` has made it, this is only a forecast."""
+    """How the piles lie after a `move`."""
 
     before: Any
-    move: Any  # In the forecast of a transfer: the run, and the numbers of its source and target.
-    cost: int
-    key: Any = None  # The sum of the marks, or None where that is not sure.
-    contents: Any = ()
-    redeals: int = 0
-    snapshot: Snapshot | None = None
-    won: bool = False
+    move: Any
+    contents: Sequence[Content]
+    redeals: int
+    snapshot: Snapshot | None
+    won: bool
+    key: int = 0  # The sum of the marks.
+    cost: int = 0
 
     def line(self) -> list[Move]:
         """The moves that lead here."""
         moves, position = [], self
         while position.before:
-            moves.append(position.move)
+            moves.append(as_move(position.move))
             position = position.before
         return moves[::-1]
 
 
-class Positions:
-    """One game under one set of short cuts. `size` is roughly how many bytes have been kept."""
+def as_move(move: Move | tuple[Offer, Content]) -> Move:
+    return Transfer(move[0][1][0], move[1].pile.name) if isinstance(move, tuple) else move
 
-    def __init__(self, layout: Layout, cuts: set[str], judge: Callable[[CardPile, str], int]):
-        self._cuts, self._apart, self._judge, self.size = cuts, APART in cuts, judge, 0
+
+class Positions:
+    """One game under one set of short cuts. `size` is roughly how many bytes have been kept.
+
+    A student's code may never end, so whatever can reach it is `watched`.
+    """
+
+    def __init__(self, layout: Layout, cuts: set[str]):
+        self._cuts, self.apart, self._costs, self.size = cuts, APART in cuts, Costs(layout), 0
         self.game = game = QuickGame.copy_of(layout)
         self._variant, dice = layout.rules.variant, Random(0)
         game.rules = replace(layout.rules, variant=deepcopy(self._variant))
         self._piles_only = Layout(replace(game.rules, variant=Klondike()), game.places, game.piles)
         self._mark, self._buried = cache(lambda *_: dice.getrandbits(128)), cache(self._stand_in)
-        self._contents, self._runs = dict[object, Content](), dict[object, int]()
-        self._places, self.has_twins = dict[int, int](), False  # Has a mark been in two places?
-        self._lying = [self._content(index) for index in range(len(game.piles))]
+        self._contents, self._numbers = dict[object, Content](), dict[object, int]()
+        self._refusals = defaultdict[object, set[int]](set)
+        self._handle: Any = watched if any(map(_is_reworked, game.piles)) else call
+        self.lying = [self._content(index) for index in range(len(game.piles))]
+        self.start = self._position(None, None)
 
-    def reach(self, forecast: Position) -> Position | None:
-        """Make the move, unless the variant refuses it."""
-        game, before, move = self.game, forecast.before, forecast.move
-        if isinstance(move, tuple):
-            run, source, target = move
-            piles = game.piles[source], game.piles[target]
-            self._lay_out(before.contents, before.redeals)
-            if game.rules.variant.refusal(run, *piles, game) is not None:
-                return None
-            move, contents = Transfer(run[0], piles[1].name), before.contents.copy()
-            contents[source], contents[target] = forecast.contents
-            self._lay_out(contents, before.redeals)
-            game.rules.variant.after_move(game)
-        elif before:
-            self._lay_out(before.contents, before.redeals, before.snapshot)
-            game.make(move)
-        contents, redeals = self._lying if forecast.key else self._read(), game.redeals_used
-        key = sum([content.mark for content in contents]) + redeals * (LAPS not in self._cuts)
-        cost = sum([content.cost for content in contents])
-        snapshot = None if self._apart else Snapshot(game)
-        return Position(before, move, cost, key, contents, redeals, snapshot, game.won)
+    def reach(self, before: Position, move: Any) -> Position | None:
+        """Make the move of a forecast, unless the variant refuses it."""
+        self.lay_out(before.contents, before.redeals, before.snapshot)
+        return watched(self._make, before, move)
 
-    def after(self, position: Position) -> list[Position]:
-        """A forecast for each move that may be legal in the position that was last reached."""
-        game = self.game
-        moves = [Flip(pile.name) for pile in game.table_piles if pile.top_is_face_down]
-        others = [*moves, *game.rules.variant.other_moves(game)]
-        others += () if self._apart else game.legal_transfers()
-        found = [Position(position, m, position.cost) for m in others if m.refusal(game) is None]
-        found += self._transfers(position) if self._apart else ()
-        if self._read() != position.contents or game.rules.variant != self._variant:
-            raise Undecided(f"{UNSURE}.")
-        self.size += 300 * len(found) + (700 if self._apart else 12_000)
+    def after(self, position: Position, doubts: bool = False) -> list[Forecast]:
+        """Each move that may be legal in the position that was last reached."""
+        contents, cost = position.contents, position.cost
+        found: list[Forecast] = [(None, cost, m) for m in watched(self.other_moves, contents)]
+        self.check_unchanged(contents)
+        is_sure = type(self._variant).after_move is Variant.after_move
+        for offer, grown in self.transfers(contents, {}, doubts) if self.apart else ():
+            rest = offer[2]
+            giver, taker = contents[rest.index], contents[grown.index]
+            key = position.key + rest.mark + grown.mark - giver.mark - taker.mark
+            change = rest.cost + grown.cost - giver.cost - taker.cost
+            found.append((key if is_sure else None, cost + change, (offer, grown)))
+        self.size += 350 * len(found) + (500 if self.apart else 12_000)
         return found
 
-    def _transfers(self, position: Position) -> Iterator[Position]:
-        is_sure = type(self._variant).after_move is Variant.after_move
-        for source, giver in enumerate(position.contents):
-            for number, run, rest in self._gives(source) if giver.gives is None else giver.gives:
-                for target, taker in enumerate(position.contents):
-                    if (grown := taker.takes.get(number, False)) is False:
-                        grown = None if taker is giver else self._takes(target, run)
-                        taker.takes[number] = grown
+    def other_moves(self, contents: Sequence[Content]) -> list[Move]:
+        """The legal moves that `transfers` doesn't give, as the piles lie now."""
+        game, flips = self.game, [Flip(it.pile.name) for it in contents if it.can_flip]
+        moves = [*flips, *game.rules.variant.other_moves(game)]
+        moves += () if self.apart else game.legal_transfers()
+        return [move for move in moves if move.refusal(game) is None]
+
+    def check_unchanged(self, contents: Sequence[Content]) -> None:
+        if self.read() != list(contents) or self.game.rules.variant != self._variant:
+            raise Undecided(f"{UNSURE}.")
+
+    def transfers(
+        self, contents: Sequence[Content], offers: Offers, doubts: bool = False
+    ) -> Iterator[tuple[Offer, Content]]:
+        """What these piles take of their own offers and of `offers`. `doubts` puts TOPS to test."""
+        offers = offers.copy()
+        for giver in contents:
+            offers.update(self.gives(giver) if giver.gives is None else giver.gives)
+        kinds = set(offers)
+        for taker in {content.mark: content for content in reversed(contents)}.values():
+            for kind in kinds if doubts else kinds - taker.refuses:
+                offer = offers[kind]
+                if offer[2].index != taker.index:
+                    grown = taker.takes.get(offer[0]) or self._offer(taker, kind, offer)
                     if grown:
-                        key = position.key + rest.mark + grown.mark - giver.mark - taker.mark
-                        cost = position.cost + rest.cost + grown.cost - giver.cost - taker.cost
-                        move, key = (run, source, target), key if is_sure else None
-                        yield Position(position, move, cost, key, (rest, grown))
+                        yield offer, grown
 
-    def _gives(self, index: int) -> list[tuple[int, Run, Content]]:
-        pile, content = self.game.piles[index], self._lying[index]
-        content.gives = []
-        for run in [tuple(run) for run in pile.runs()]:
-            if run and run == pile.cards[-len(run) :]:
-                if tuple(pile.take(len(run))) != run:
-                    self._give_up(APART)
-                if self.game.rules.auto_flip and pile in self.game.table_piles:
-                    pile.turn_up()
-                number = self._runs.setdefault(tuple(map(id, run)), len(self._runs))
-                content.gives.append((number, run, self._content(index)))
-                pile.__dict__ = vars(content.pile).copy()
-        return content.gives
+    def gives(self, content: Content) -> Offers:
+        """What may be picked up from this pile."""
+        if content.gives is None:
+            runs = watched(lambda: [tuple(run) for run in self._lay(content).runs()])
+            self._check_unchanged(content)
+            content.gives = self._handle(self._take_away, content, runs)
+        return cast(Offers, content.gives)
 
-    def _takes(self, index: int, run: Run) -> Content | None:
-        pile, self.size = self.game.piles[index], self.size + 45
-        if not lands(run, None, pile, self._piles_only):
+    def lay_out(self, contents: Sequence[Content], redeals: int, kept: Any = None) -> None:
+        if kept:
+            return watched(kept.restore)
+        for now, wanted in zip(self.lying, contents, strict=True):
+            if now is not wanted:
+                self._lay(wanted)
+        self.game.redeals_used = redeals
+
+    def laps(self) -> int:
+        """The redeals used, as far as they matter."""
+        return self.start.redeals if LAPS in self._cuts else self.game.redeals_used
+
+    def read(self) -> list[Content]:
+        """How the piles lie now."""
+        for index, (pile, old) in enumerate(zip(self.game.piles, self.lying, strict=True)):
+            if not self.apart or pile.__dict__ != old.pile.__dict__:
+                self._reread(index)
+        return self.lying
+
+    def _make(self, before: Position, move: Any) -> Position | None:
+        game, variant = self.game, self.game.rules.variant
+        if isinstance(move, tuple):
+            (_, run, rest), grown = move
+            piles = game.piles[rest.index], game.piles[grown.index]
+            if variant.refusal(run, *piles, game) is not None:
+                return None
+            self._lay(rest)
+            self._lay(grown)
+            if type(variant).after_move is Variant.after_move:
+                return self._position(before, move)
+            variant.after_move(game)
+        else:
+            game.make(move)
+        self.read()
+        return self._position(before, move)
+
+    def _position(self, before: Position | None, move: Any) -> Position:
+        game, snapshot = self.game, None if self.apart else Snapshot(self.game)
+        position = Position(before, move, tuple(self.lying), game.redeals_used, snapshot, game.won)
+        position.key = sum(map(_MARK, self.lying)) + game.redeals_used * (LAPS not in self._cuts)
+        position.cost = sum(map(_COST, self.lying))
+        return position
+
+    def _take_away(self, content: Content, runs: list[Run]) -> Offers:
+        numbers, offers = self._numbers, Offers()
+        for run in [run for run in runs if run and run == content.pile.cards[-len(run) :]]:
+            pile = self._lay(content)
+            if tuple(pile.take(len(run))) != run:
+                self._give_up(APART)
+            if self.game.rules.auto_flip and pile in self.game.table_piles:
+                pile.turn_up()
+            number = kind = numbers.setdefault(tuple(map(id, run)), len(numbers))
+            if TOPS in self._cuts:
+                kind = numbers.setdefault((len(run), id(run[0])), len(numbers))
+            offers[kind] = number, run, self._reread(content.index)
+        return offers
+
+    def _offer(self, content: Content, kind: int, offer: Offer) -> Content | None:
+        pile, self.size = self._lay(content), self.size + 60
+        is_welcome = watched(lands, offer[1], None, pile, self._piles_only)
+        self._check_unchanged(content)
+        if not is_welcome:
+            content.refuses.add(kind)
             return None
-        if pile is self.game.deck_pile:  # That would use up a redeal.
-            self._give_up(APART)
-        pile.add(run)
-        grown = self._content(index)
-        pile.__dict__ = vars(self._lying[index].pile).copy()
+        if kind in content.refuses or pile is self.game.deck_pile:  # That would use up a redeal.
+            self._give_up(TOPS if TOPS in self._cuts else APART)
+        self._handle(pile.add, offer[1])
+        content.takes[offer[0]] = grown = self._reread(content.index)
         return grown
 
-    def _lay_out(self, contents: list[Content], redeals: int, kept: Snapshot | None = None) -> None:
-        if kept:
-            return kept.restore()
-        for pile, now, wanted in zip(self.game.piles, self._lying, contents, strict=True):
-            if now is not wanted:
-                pile.__dict__ = vars(wanted.pile).copy()  # With APART, each value is plain.
-        self._lying, self.game.redeals_used = contents, redeals
+    def _check_unchanged(self, content: Content) -> None:
+        if self.game.piles[content.index].__dict__ != content.pile.__dict__:
+            raise Undecided(f"{UNSURE}.")
 
-    def _read(self) -> list[Content]:
-        self._lying = [
-            old if self._apart and vars(pile) == vars(old.pile) else self._content(index)
-            for index, (pile, old) in enumerate(zip(self.game.piles, self._lying, strict=True))
-        ]
-        return self._lying
+    def _lay(self, content: Content) -> CardPile:
+        pile, self.lying[content.index] = self.game.piles[content.index], content
+        pile.__dict__ = content.pile.__dict__.copy()  # With APART, each value is plain.
+        return pile
+
+    def _reread(self, index: int) -> Content:
+        self.lying[index] = content = self._handle(self._content, index)
+        return content
 
     def _content(self, index: int) -> Content:
-        """How this pile lies now."""
         game, pile, role = self.game, self.game.piles[index], self.game.places[index].role
         own = [(key, it) for key, it in vars(pile).items() if key not in USUAL or type(it) is list]
         own += [(slot, getattr(pile, slot)) for slot in map(str, pile.__slots__)]
-        if self._apart and (pile.__slots__ or not all(isinstance(it, PLAIN) for _, it in own)):
+        if self.apart and (pile.__slots__ or not all(isinstance(it, PLAIN) for _, it in own)):
             self._give_up(APART)
-        if self._apart and role in self._cuts and len(pile) > 1 and not pile.face_down:
+        if self.apart and role in self._cuts and len(pile) > 1 and not pile.face_down:
             pile.restore(pile.holding([self._buried(role)] * (len(pile) - 1) + [pile.cards[-1]]))
         memory = tuple(facts(sorted(own), [game, *game.piles])) if own else ()
         shape = pile.face_down, getattr(pile, "suit", None), memory, *map(id, pile)
-        if (index, shape) not in self._contents:
+        if (content := self._contents.get((index, shape))) is None:
             is_twin = TWINS in self._cuts and role not in ("deck", "discard")
-            mark = self._mark((type(pile), role) if is_twin else index, shape)
-            if (own or pile.cards) and self._places.setdefault(mark, index) != index:
-                self.has_twins = True
-            self._contents[index, shape] = Content(pile.copy(), mark, self._judge(pile, role))
-            self.size += 1000 + 40 * len(pile) + 150 * len(memory)
-        return self._contents[index, shape]
+            kind, is_covered = (type(pile), role) if is_twin else index, pile.top_is_face_down
+            face = kind, is_covered, *shape[1:3], id(pile.top)
+            content = self._contents[index, shape] = Content(
+                index,
+                pile.copy(),
+                self._mark(kind, shape),
+                self._costs.of(pile, role),
+                can_flip=is_covered and role == "table",
+                refuses=self._refusals[face] if TOPS in self._cuts else set(),
+            )
+            self.size += 1500 + 40 * len(pile) + 150 * len(memory)
+        return content
 
     def _stand_in(self, role: str) -> Card:
         """A card that can't be looked at, to lie in the place of those under the top one."""
@@ -192,5 +270,11 @@ class Positions:
         return object.__new__(buried)
 
     def _give_up(self, cut: str) -> NoReturn:
-        self._cuts.discard(cut)
+        self._cuts -= {cut, TWINS} if cut == APART and TOPS not in self._cuts else {cut}
         raise Unsafe
+
+
+def _is_reworked(pile: CardPile) -> bool:
+    """Has a student changed more than its rules, such as how it adds cards?"""
+    names = set(dir(CardPile)) - {"__init__", "refusal", "runs"}
+    return any(any(map(is_students, functions_of(getattr(type(pile), name)))) for name in names)

@@ -16,6 +16,7 @@ from klondike_edu.players.solver.search import search_compact
 from klondike_edu.players.solver.solution import OUT_OF_TIME, Solution, Undecided
 from klondike_edu.storage.saved_games import own_classes
 from klondike_edu.student_code.guard import Mishap, guarded
+from klondike_edu.student_code.time_limit import unwatched
 
 MAX_SECONDS = 86_400
 Answer = TypeVar("Answer")
@@ -69,7 +70,7 @@ def _solve(game: Game, seconds: float, tidy: bool = False) -> Solution:
         elif fits(game.layout):
             moves = search_compact(game.layout, deadline, tidy_until)
         else:
-            moves = search_game(game.layout, deadline)
+            moves = unwatched(search_game, game.layout, deadline)
     except Undecided as undecided:
         return Solution("unknown", reason=str(undecided))
     return Solution("unwinnable") if moves is None else Solution("winnable", moves)
