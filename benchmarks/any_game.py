@@ -107,15 +107,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games", nargs="*", help=f"any of {', '.join(by_name)} (default: all)")
     parser.add_argument("--deals", type=int, default=20, help="how many deals (default 20)")
+    parser.add_argument("--first", type=int, default=1, help="the first deal (default 1)")
     parser.add_argument("--seconds", type=float, default=3, help="for each deal (default 3)")
     parser.add_argument("--hints", action="store_true", help="follow hints instead")
     args = parser.parse_args()
     if args.deals < 1 or not by_name.keys() >= set(args.games):
         parser.error("give at least 1 deal, and only the games that --help lists")
     any_game.monotonic = solving.monotonic = time.process_time
-    deals = range(1, args.deals + 1)
+    deals = range(args.first, args.first + args.deals)
     for name in args.games or by_name:
-        print(f"{name}, deals 1 to {args.deals}")
+        print(f"{name}, deals {deals[0]} to {deals[-1]}")
         if args.hints:
             follow_hints(by_name[name], deals)
         else:

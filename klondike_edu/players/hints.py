@@ -1,13 +1,13 @@
 """Advice for someone who is playing: a move, and the reason for it.
 
 A fresh look after every move could send a card to and fro for ever. So a hint is the next move of a
-line that makes progress, and that line is followed for as long as the player keeps to it.
+line that makes progress, and that line is followed until it ends or plays a drawn card.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice, takewhile
-from math import factorial
+from math import factorial, inf
 from weakref import WeakKeyDictionary
 
 from klondike_edu.model.cards import UNSEEN
@@ -18,18 +18,20 @@ from klondike_edu.model.values import require
 from klondike_edu.model.variant import Klondike
 from klondike_edu.model.view import View
 from klondike_edu.players.look_ahead import can_look_ahead, imagine, look_ahead
-from klondike_edu.players.solver import solve
 from klondike_edu.players.solver.any_game import PER_MOVE, likely_positions
 from klondike_edu.players.solver.costs import AT_GOAL
 from klondike_edu.players.solver.positions import Position
 from klondike_edu.players.solver.solution import Undecided
+from klondike_edu.players.solver.solving import known_wins, solve
+from klondike_edu.players.stuck import is_progress
 from klondike_edu.players.tactics import best_plan, worded
 from klondike_edu.wording import counted
 
 SECONDS = 1.0  # For finding a win, when every card has been seen.
+PAUSE = 6  # The moves to let pass before it is sought again.
 POSITIONS = 300  # For finding progress otherwise.
 
-Line = tuple[list[Move], str]  # Moves, and what they achieve. A win needs no words.
+Line = tuple[list[Move], str]  # Moves, and what they achieve.
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,13 @@ class Hint:
 @dataclass
 class _Course:
     moves: tuple[Move, ...] = ()  # From the deal to the end of the line.
-    first: int = 0  # Where the line begins.
+    span: range = range(0)  # From where the line begins until it is time for a fresh look.
     aim: str = ""
-    starts: set[str] = field(default_factory=set)  # Where the lines began that were kept to.
+    starts: frozenset[str] = frozenset()  # Where the lines began that were kept to.
 
 
 _courses = WeakKeyDictionary[Layout, _Course]()
+_misses = WeakKeyDictionary[Layout, tuple[tuple[Move, ...], float]]()  # A history, and a pause.
 
 
 def hint(game: Game) -> Hint | None:
@@ -69,12 +72,17 @@ def hint(game: Game) -> Hint | None:
     if game.won or game.paused:
         return None
     view, history, course = game.view(), game.history, _courses.get(game.layout, _Course())
-    if len(history) < course.first or course.moves[: len(history)] != history:
+    if not any(UNSEEN in pile.cards for pile in view.piles) and (win := _win(game)):
+        return Hint(win[0], _reason(view, win, ""))
+    if len(history) < course.span.start or course.moves[: len(history)] != history:
         course = _Course()
-    if course.moves in (history, ()) and (position := view.position()) not in course.starts:
-        moves, aim = _new_line(game, view)
+    if len(history) not in course.span and (position := view.position()) not in course.starts:
+        moves, aim = _new_line(view)
+        drawn = {*view.deck_pile, *view.discard_pile}
+        plays = [n for n, move in enumerate(moves, 1) if getattr(move, "card", None) in drawn]
+        span = range(len(history), len(history) + min(plays, default=len(moves)))
         if moves:
-            course = _Course((*history, *moves), len(history), aim, course.starts | {position})
+            course = _Course((*history, *moves), span, aim, course.starts | {position})
             _courses[game.layout] = course
     rest = course.moves[len(history) :]
     if rest and game.refusal(rest[0]) is None:
@@ -83,11 +91,23 @@ def hint(game: Game) -> Hint | None:
     return Hint((*plan.draws, plan.move)[0], plan.reason) if plan else None
 
 
-def _new_line(game: Game, view: View) -> Line:
-    is_open = not any(UNSEEN in pile.cards for pile in view.piles)
-    if is_open and (moves := solve(game, SECONDS).moves):
-        return moves, ""
-    if type(game.rules.variant) is not Klondike:
+def _win(game: Game) -> tuple[Move, ...]:
+    """The rest of the last win that `solve` found, however long that took, or else a new one."""
+    history, (first, line) = game.history, known_wins.get(game.layout, (0, ()))
+    rest = line[len(history) :]
+    if first <= len(history) and history + rest == line and rest and not game.refusal(rest[0]):
+        return rest
+    missed, pause = _misses.get(game.layout, ((), 0))
+    if history[: len(missed)] == missed and len(history) < len(missed) + pause:
+        return ()
+    solution = solve(game, SECONDS)
+    if not solution.moves:
+        _misses[game.layout] = history, inf if solution.verdict == "unwinnable" else PAUSE
+    return tuple(solution.moves)
+
+
+def _new_line(view: View) -> Line:
+    if type(view.rules.variant) is not Klondike:
         with suppress(Undecided):
             return _progress(view)
     elif UNSEEN not in view.deck_pile and can_look_ahead(view) and (choice := look_ahead(view)):
@@ -114,8 +134,10 @@ def _progress(view: View) -> Line:
     decks = [index for index, place in enumerate(view.places) if place.role == "deck"]
     start, *others = islice(likely_positions(imagine(view), shows_more), POSITIONS)
     ends = [end for end in others if end.won or end.cost < start.cost or shows_more(end)]
-    if (end := min(ends, key=rank, default=None)) is None:
+    is_all = len(others) + 1 < POSITIONS
+    if not ends or (is_all and not any(shows_more(end) or is_progress(view, end) for end in ends)):
         return [], ""
+    end = min(ends, key=rank)
     for pile, content in zip(view.piles, end.contents, strict=True):
         name = f"the {pile.name} pile" if pile.name.isalpha() else pile.name
         if content.pile.face_down < pile.face_down:

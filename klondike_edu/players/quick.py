@@ -22,16 +22,6 @@ _table_takes: dict[tuple[int, int], bool] = {}  # By the ids of a card and of th
 class QuickLayout(Layout):
     """A layout that finds cards and moves sooner."""
 
-    @classmethod
-    def copy_of(cls, other: Layout) -> Self:
-        if not standard_piles(other.rules):
-            return super().copy_of(other)
-        twin = cls(other.rules, other.places, [object.__new__(type(pile)) for pile in other.piles])
-        for new, old in zip(twin.piles, other.piles, strict=True):
-            new.__dict__ = vars(old).copy()  # The kit's piles hold nothing that changes in place.
-        twin.redeals_used = other.redeals_used
-        return twin
-
     def pile_of(self, card: Card | str) -> CardPile:
         for pile in self.piles:  # Most moves are of a top card, so look there first.
             if pile.top is card:

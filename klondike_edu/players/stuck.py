@@ -9,8 +9,9 @@ from contextlib import suppress
 from klondike_edu.model.game import Game
 from klondike_edu.model.layout import Layout
 from klondike_edu.players.solver.any_game import every_position
-from klondike_edu.players.solver.costs import AT_GOAL
 from klondike_edu.players.solver.compact import ALL, STOCK, Compact, fits
+from klondike_edu.players.solver.costs import AT_GOAL
+from klondike_edu.players.solver.positions import Position
 from klondike_edu.players.solver.solution import Undecided
 from klondike_edu.players.solver.solving import protected
 
@@ -48,14 +49,17 @@ def _stuck_compact(compact: Compact) -> bool:
 
 
 def _stuck(layout: Layout) -> bool:
-    for tried, position in enumerate(every_position(layout)):
-        drawn = 0
-        for place, old, new in zip(layout.places, layout.piles, position.contents, strict=True):
-            growth = len(new.pile) - len(old)
-            if place.role in ("deck", "discard"):
-                drawn += growth
-            elif new.pile.face_down < old.face_down or (growth > 0 and new.cost == AT_GOAL):
-                return False
-        if drawn or position.won or tried > MAX_POSITIONS:
-            return False
-    return True
+    positions = enumerate(every_position(layout))
+    return not any(tried > MAX_POSITIONS or is_progress(layout, end) for tried, end in positions)
+
+
+def is_progress(layout: Layout, position: Position) -> bool:
+    """Is this position more than the layout with its cards drawn or shifted about?"""
+    drawn = 0
+    for place, old, new in zip(layout.places, layout.piles, position.contents, strict=True):
+        growth = len(new.pile) - len(old)
+        if place.role in ("deck", "discard"):
+            drawn += growth
+        elif new.pile.face_down < old.face_down or (growth > 0 and new.cost == AT_GOAL):
+            return True
+    return bool(drawn) or position.won

@@ -21,7 +21,9 @@ from klondike_edu import (
     hint,
     solve,
 )
-from klondike_edu.players.solver import last_winnable, winnable_deal
+from klondike_edu.model.cards import parse_cards
+from klondike_edu.players.solver import any_game, last_winnable, winnable_deal
+from klondike_edu.players.solver.sweep import Sweep
 from klondike_edu.variants import FreeCell, Spiderette
 from klondike_edu.variants.freecell import CellPile, FreeCellPile, KeepingSuitPile
 from tests.variants.games import Canfield, Golf, Pyramid, Yukon
@@ -205,6 +207,137 @@ def test_verdicts_agree_with_trying_every_move(seeds):
     assert min(results["winnable"], results["unwinnable"]) >= len(seeds) // 6, results
 
 
+class Column(CardPile):
+    def refusal(self, cards):
+        return "Nothing goes here."
+
+    def runs(self):
+        return [self.cards[-1:]] if self.cards else []
+
+
+class OpenColumn(Column):
+    def refusal(self, cards):
+        return None if not self.cards and cards[0].code == "2H" else "No."
+
+
+class NextRank(CardPile):
+    def refusal(self, cards):
+        return None if not self.cards or abs(cards[0].rank - self.top.rank) == 1 else "No."
+
+    def runs(self):
+        return []
+
+
+class GivingBack(NextRank):
+    runs = Column.runs
+
+
+class Moody(NextRank):
+    """Its top card is not all that it goes by."""
+
+    def refusal(self, cards):
+        return "Not now." if len(self) % 3 == 2 else super().refusal(cards)
+
+
+class Peek(Draw):
+    """A draw that goes by a column."""
+
+    def refusal(self, layout):
+        return "Not yet." if len(layout.table_piles[0]) == 2 else super().refusal(layout)
+
+
+class Skim(Draw):
+    """A draw that takes from a column."""
+
+    def do(self, layout):
+        super().do(layout)
+        layout.discard_pile.add(layout.table_piles[1].take(min(1, len(layout.table_piles[1]))))
+
+
+class Links(Variant):
+    """Ten cards in a game like Golf, with rules that are picked at random."""
+
+    def __init__(self, pick):
+        self.column = pick([Column, Column, Column, OpenColumn])
+        self.hole = pick([NextRank, NextRank, GivingBack, Moody])
+        self.moves = pick([[Draw()], [Draw()], [Draw(), Redeal()], [Peek()], [Skim()], []])
+        self.cells, self.goal = pick([0, 0, 1]), pick(["clear", "clear", "top", "odd", "laps"])
+
+    def places(self):
+        piles = [("deck", DeckPile, "deck"), ("discard", self.hole, "discard")]
+        piles += [("cell", KeepingCell, "cell")] * self.cells
+        piles += [(f"table{n + 1}", self.column, "table") for n in range(3)]
+        return [Place(*pile, column) for column, pile in enumerate(piles)]
+
+    def deal(self, cards, layout):
+        cards = [card for card in cards if card.rank <= 5 and card.color == "red"]
+        for pile in [*layout.table_piles * 2, layout.table_piles[0], layout.discard_pile]:
+            pile.add([cards.pop()])
+        layout.deck_pile.add(cards)
+
+    def other_moves(self, layout):
+        return self.moves
+
+    def is_won(self, layout):
+        heights = [len(pile) for pile in layout.table_piles]
+        if self.goal == "odd":
+            return heights == [1, 0, 1] and not layout.deck_pile.cards
+        if self.goal == "top":
+            return not heights[0] and layout.discard_pile.top in parse_cards("2H 3H 4D")
+        return not any(heights) and (self.goal == "clear" or layout.redeals_used == 1)
+
+
+class KeepingCell(CellPile):
+    def refusal(self, cards):
+        return super().refusal(cards) if cards[0].rank % 2 else "Odd cards only."
+
+
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 400), marks=pytest.mark.slow)])
+def test_both_searches_agree_with_trying_every_move_in_games_like_golf(seeds, monkeypatch):
+    swept, search, results = [], Sweep.search, Counter()
+
+    def noting_the_end(sweep):
+        swept.append((yield from search(sweep)))
+        return swept[-1]
+
+    monkeypatch.setattr(Sweep, "search", noting_the_end)
+    for seed in seeds:
+        game = Game(seed + 1, Rules(variant=Links(random.Random(seed).choice), redeals=1))
+        if (truth := can_be_won(game, cap=400)) is not None:
+            for head_start in (-(10**9), 10**9):  # Each search goes first, until it gives up.
+                monkeypatch.setattr(any_game, "HEAD_START", head_start)
+                assert solve(game, PATIENT).verdict == ("winnable" if truth else "unwinnable"), seed
+            results[truth, bool(swept)] += 1
+            swept.clear()
+    assert len(results) == 4 and min(results.values()) >= len(seeds) // 15, results
+
+
+@pytest.mark.slow
+def test_a_lost_deal_of_golf_with_all_its_cards_is_decided():
+    class Plain(Golf):
+        def places(self):
+            deck, _, *columns = super().places()
+            return [deck, Place("discard", NextRank, "discard", 1), *columns]
+
+    verdicts = [solve(Game(n, Rules(variant=Plain())), PATIENT).verdict for n in range(1, 4)]
+    assert set(verdicts) == {"winnable", "unwinnable"}
+
+
+class Careless(Column):
+    def refusal(self, cards):
+        try:
+            return "Only on a two." if len(self) == 2 and self.cards[0].rank != 2 else None
+        except:  # noqa: E722
+            return "Something went wrong."
+
+    runs = NextRank.runs
+
+
+class CarelessHole(Golf):
+    def places(self):
+        return [Place("hole", Careless, "hole", 0), *super().places()[2:5]]
+
+
 class SecondIsGoal(FreeCell):
     def is_won(self, layout):
         return bool(layout.pile("cell2").cards)
@@ -232,6 +365,7 @@ class Hole(CardPile):
     ("variant", "position"),
     [
         (SecondIsGoal(), "table1: 5H"),
+        (CarelessHole(), "table1: AH\ntable2: 2H\ntable3: 3H"),
         (BottomCounts(), "table1: AH\ntable2: 2H\ntable3: 3H"),
         (BottomCounts(), "table1: 2H\ntable2: AH\ntable3: 3H"),
     ],
@@ -252,6 +386,32 @@ def test_a_variant_that_keeps_a_fact_is_not_trusted_and_not_changed():
     assert "can't follow" in solve(game, PATIENT).reason
     assert not game.stuck and hint(game) is None
     assert not game.rules.variant.used
+
+
+class Endless(Golf):
+    def is_won(self, layout):
+        while len(layout.table_piles[0]) == 2:
+            pass
+        return False
+
+
+class EndlessAdd(Column):
+    def add(self, cards):
+        super().add(cards)
+        while len(self) == 4:
+            pass
+
+    def refusal(self, cards):
+        return None
+
+
+@pytest.mark.parametrize("head_start", [-(10**9), 10**9])
+@pytest.mark.parametrize("rules", [Rules(variant=Endless()), Rules(table_pile=EndlessAdd)])
+def test_a_loop_that_only_the_search_comes_to_is_stopped(rules, head_start, monkeypatch):
+    monkeypatch.setattr(any_game, "HEAD_START", head_start)
+    monkeypatch.setattr(any_game, "monotonic", lambda: 0)
+    game = Game.from_position("discard: 5H\ntable1: AH 3H 6H\ntable2: 2H 4H", rules)
+    assert "ran for too long" in solve(game, 0.3).reason
 
 
 def follow_hints(game):

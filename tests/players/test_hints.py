@@ -4,6 +4,7 @@ import re
 import pytest
 
 from klondike_edu import Game, LookAheadPlayer, Rules, hint, solve
+from klondike_edu.players.solver import Solution
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,16 @@ def test_a_hint_that_looks_ahead_does_not_depend_on_hidden_cards():
     twin = Game.from_position(game.position().replace("JD 7C", "7C JD"), game.rules)
     assert twin.position() != game.position()
     assert hint(twin) == advice
+
+
+def test_a_search_that_found_no_win_is_not_repeated_at_every_hint(monkeypatch):
+    asked = []
+    unknown = Solution("unknown")
+    monkeypatch.setattr("klondike_edu.players.hints.solve", lambda *_: asked.append(1) or unknown)
+    game = Game.from_position("table1: 9H 8H 7H 6H 5H 4H 3H 2H AH")
+    while advice := hint(game):
+        game.move(advice.move)
+    assert game.won and len(asked) == 2
 
 
 def test_hints_lead_to_a_win_once_every_card_is_seen():

@@ -1,7 +1,7 @@
 """The search for every game that doesn't fit the compact rules. It knows no game's name."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from heapq import heappop, heappush
@@ -29,8 +29,11 @@ from klondike_edu.student_code.origins import class_origin
 from klondike_edu.student_code.time_limit import watched
 
 MAX_BYTES = 150_000_000
-PER_MOVE = 12  # A draw costs only 1.
-PER_VISIT = 3  # Each time that a move's piles were seen lying like that before.
+PER_MOVE = 9  # A draw costs only 1.
+STALE = 27  # For each doubling of the times that a move's piles have lain like that before.
+DOUBT = 300  # In one position of so many, the short cut TOPS is put to the test.
+EFFORT = 20  # Of one position. The sweep has 1 for a hundred of its own,
+HEAD_START = 5000.0  # and starts when this much is spent.
 
 IsEnd = Callable[[Position], bool]
 
@@ -38,7 +41,7 @@ IsEnd = Callable[[Position], bool]
 def search_game(layout: Layout, deadline: float) -> list[Move] | None:
     """The moves that win, or None if there are none. Two searches take turns."""
     outside = _outside(layout)
-    efforts = {_one_by_one(layout): 0.0, _sweep(layout, outside): 1000.0}
+    efforts = {_one_by_one(layout): 0.0, _sweep(layout, outside): HEAD_START}
     for turn in count(1):
         if turn.bit_count() == 1 and _outside(layout) != outside:
             break
@@ -61,7 +64,7 @@ def every_position(layout: Layout) -> Iterator[Position]:
     hooks = variant.other_moves, variant.refusal, variant.after_move, variant.is_won
     twins_are_alike = (
         all(class_origin(hook) in KIT for hook in hooks)
-        and all(move in (Draw(), Redeal()) for move in variant.other_moves(layout))
+        and all(move in (Draw(), Redeal()) for move in watched(variant.other_moves, layout))
         and "name" not in facts(map(type, layout.piles))
     )
     yield from _trying(layout, _sure_cuts(layout, outside, twins_are_alike), _best_first)
@@ -80,7 +83,7 @@ def _one_by_one(layout: Layout) -> Search:
         for position in positions:
             if position.won:
                 return position.line()
-            yield 6
+            yield EFFORT
     return None
 
 
@@ -89,7 +92,8 @@ def _sweep(layout: Layout, outside: list[object]) -> Search:
     has_no_hooks = (variant.refusal, variant.after_move) == (Variant.refusal, Variant.after_move)
     if has_no_hooks and id(type) not in outside:  # type(pile) would show the sweep's spies.
         with suppress(Undecided):
-            return (yield from _trying(layout, cuts, lambda positions: Sweep(positions).search()))
+            search: Search = _trying(layout, cuts, lambda positions: Sweep(positions).search())
+            return (yield from search)
     while True:
         yield math.inf
 
@@ -104,8 +108,11 @@ def _sure_cuts(layout: Layout, outside: list[object], twins_are_alike: bool) -> 
 def _trying(layout: Layout, cuts: set[str], search: Any) -> Generator[Any, None, Any]:
     """Start the search again for each short cut that it gives up."""
     while True:
+        taken = set(cuts)
         with suppress(Unsafe):
-            return (yield from search(watched(Positions, layout, cuts)))
+            answer = yield from search(watched(Positions, layout, cuts))
+            if cuts == taken:  # A student's bare `except` may have swallowed an Unsafe.
+                return answer
 
 
 def _outside(layout: Layout) -> list[object]:
@@ -120,28 +127,27 @@ def _wins(layout: Layout, moves: list[Move]) -> bool:
 
 def _best_first(positions: Positions, is_end: IsEnd | None = None) -> Iterator[Position]:
     """Dealing spoils a tidy table, so each number of cards left to deal has its own turn."""
-    game, seen, tickets, visits = positions.game, set[object](), count(0, -1), defaultdict(int)
-    heaps = defaultdict(list, {0: [(0, 0, 0, None, None, None)]})
-    comes_round = Redeal() in game.rules.variant.other_moves(game)
-    while any(heaps.values()):
-        for heap in [heap for heap in heaps.values() if heap]:
+    game, seen, tickets, visits = positions.game, set[object](), count(0, -1), Counter[int]()
+    heaps = defaultdict[int, list[Any]](list, {0: [(0, 0, 0, None, None, None)]})
+    comes_round = Redeal() in watched(game.rules.variant.other_moves, game)
+    while turns := [heap for heap in heaps.values() if heap]:
+        for heap in turns:
             _, _, spent, key, before, move = heappop(heap)
-            if key in seen:
-                continue
-            position = positions.reach(before, move) if before else positions.start
+            position = None if key in seen else positions.reach(before, move)
             if position is None or position.key in seen:
                 continue
             seen.add(position.key)
-            for one in position.contents:
-                visits[one.mark] += 1
+            visits.update([content.mark for content in position.contents])
             yield position
             if positions.size > MAX_BYTES:
                 raise Undecided(OUT_OF_ROOM)
-            heap = heaps[0 if comes_round else len(game.deck_pile)]
-            for key, cost, move in () if is_end and is_end(position) else positions.after(position, len(seen) % 300 == 0):
+            if is_end and is_end(position):
+                continue
+            waiting = heaps[0 if comes_round else len(game.deck_pile)]
+            for key, cost, move in positions.after(position, doubts=len(seen) % DOUBT == 0):
                 if key not in seen:
-                    known = 0
+                    way = spent + (1 if type(move) is Draw else PER_MOVE)
                     if type(move) is tuple and move[1].cost:
                         known = min(visits.get(move[0][2].mark, 0), visits.get(move[1].mark, 0))
-                    way = spent + (1 if type(move) is Draw else PER_MOVE)
-                    heappush(heap, (cost + way + PER_VISIT * known, next(tickets), way, key, position, move))
+                        cost += STALE * known.bit_length() // len(turns)
+                    heappush(waiting, (cost + way, next(tickets), way, key, position, move))

@@ -8,10 +8,10 @@ TOPS that a pile refuses a run for its own top card and the run's first card and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter, call
 from random import Random
 from typing import Any, NoReturn, cast
@@ -23,7 +23,7 @@ from klondike_edu.model.piles import CardPile
 from klondike_edu.model.snapshot import USUAL, Snapshot
 from klondike_edu.model.variant import Klondike, Variant
 from klondike_edu.players.quick import QuickGame, lands
-from klondike_edu.players.solver.costs import Costs
+from klondike_edu.players.solver.costs import cost_of
 from klondike_edu.players.solver.facts import PLAIN, facts
 from klondike_edu.players.solver.solution import UNSURE, Undecided
 from klondike_edu.student_code.origins import functions_of, is_students
@@ -62,7 +62,7 @@ class Position:
 
     before: Any
     move: Any
-    contents: Sequence[Content]
+    contents: tuple[Content, ...]
     redeals: int
     snapshot: Snapshot | None
     won: bool
@@ -89,8 +89,9 @@ class Positions:
     """
 
     def __init__(self, layout: Layout, cuts: set[str]):
-        self._cuts, self.apart, self._costs, self.size = cuts, APART in cuts, Costs(layout), 0
+        self._cuts, self.apart, self.size = cuts, APART in cuts, 0
         self.game = game = QuickGame.copy_of(layout)
+        self._cost = partial(cost_of, game, {})
         self._variant, dice = layout.rules.variant, Random(0)
         game.rules = replace(layout.rules, variant=deepcopy(self._variant))
         self._piles_only = Layout(replace(game.rules, variant=Klondike()), game.places, game.piles)
@@ -98,11 +99,15 @@ class Positions:
         self._contents, self._numbers = dict[object, Content](), dict[object, int]()
         self._refusals = defaultdict[object, set[int]](set)
         self._handle: Any = watched if any(map(_is_reworked, game.piles)) else call
-        self.lying = [self._content(index) for index in range(len(game.piles))]
+        self.lying: list[Any] = [None] * len(game.piles)
+        for index in range(len(game.piles)):
+            self._reread(index)
         self.start = self._position(None, None)
 
-    def reach(self, before: Position, move: Any) -> Position | None:
+    def reach(self, before: Position | None, move: Any) -> Position | None:
         """Make the move of a forecast, unless the variant refuses it."""
+        if before is None:
+            return self.start
         self.lay_out(before.contents, before.redeals, before.snapshot)
         return watched(self._make, before, move)
 
@@ -156,7 +161,9 @@ class Positions:
             content.gives = self._handle(self._take_away, content, runs)
         return cast(Offers, content.gives)
 
-    def lay_out(self, contents: Sequence[Content], redeals: int, kept: Any = None) -> None:
+    def lay_out(
+        self, contents: Sequence[Content], redeals: int, kept: Snapshot | None = None
+    ) -> None:
         if kept:
             return watched(kept.restore)
         for now, wanted in zip(self.lying, contents, strict=True):
@@ -236,28 +243,32 @@ class Positions:
         return pile
 
     def _reread(self, index: int) -> Content:
-        self.lying[index] = content = self._handle(self._content, index)
+        content: Content = self._handle(self._content, index)
+        self.lying[index] = content
+        if self.apart:
+            self._lay(content)
         return content
 
     def _content(self, index: int) -> Content:
         game, pile, role = self.game, self.game.piles[index], self.game.places[index].role
         own = [(key, it) for key, it in vars(pile).items() if key not in USUAL or type(it) is list]
         own += [(slot, getattr(pile, slot)) for slot in map(str, pile.__slots__)]
-        if self.apart and (pile.__slots__ or not all(isinstance(it, PLAIN) for _, it in own)):
+        if own and self.apart and (pile.__slots__ or not all(isinstance(v, PLAIN) for _, v in own)):
             self._give_up(APART)
-        if self.apart and role in self._cuts and len(pile) > 1 and not pile.face_down:
-            pile.restore(pile.holding([self._buried(role)] * (len(pile) - 1) + [pile.cards[-1]]))
+        cards, hidden = pile.cards, pile.face_down
+        if self.apart and role in self._cuts and len(cards) > 1 and not hidden:
+            cards = (self._buried(role),) * (len(cards) - 1) + cards[-1:]
         memory = tuple(facts(sorted(own), [game, *game.piles])) if own else ()
-        shape = pile.face_down, getattr(pile, "suit", None), memory, *map(id, pile)
+        shape = hidden, getattr(pile, "suit", None), memory, *map(id, cards)
         if (content := self._contents.get((index, shape))) is None:
             is_twin = TWINS in self._cuts and role not in ("deck", "discard")
             kind, is_covered = (type(pile), role) if is_twin else index, pile.top_is_face_down
             face = kind, is_covered, *shape[1:3], id(pile.top)
             content = self._contents[index, shape] = Content(
                 index,
-                pile.copy(),
+                pile.holding(cards),
                 self._mark(kind, shape),
-                self._costs.of(pile, role),
+                self._cost(pile, role),
                 can_flip=is_covered and role == "table",
                 refuses=self._refusals[face] if TOPS in self._cuts else set(),
             )

@@ -1,11 +1,15 @@
 """The questions that the solver answers."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from klondike_edu.model.game import Game
+from klondike_edu.model.layout import Layout
+from klondike_edu.model.moves import Move
 from klondike_edu.model.rules import Rules
 from klondike_edu.model.scoring import VegasScoring
 from klondike_edu.model.values import is_number, require
@@ -21,6 +25,9 @@ from klondike_edu.student_code.time_limit import unwatched
 MAX_SECONDS = 86_400
 Answer = TypeVar("Answer")
 
+# The last win found in each game: how many moves had been made, and the moves from the deal on.
+known_wins = WeakKeyDictionary[Layout, tuple[int, tuple[Move, ...]]]()
+
 
 def solve(game: Game, seconds: float = 1.0) -> Solution:
     """Can this game still be won, with every card known? The game itself is left untouched.
@@ -35,7 +42,10 @@ def solve(game: Game, seconds: float = 1.0) -> Solution:
     """
     require(isinstance(game, Game), "game", "a Game, such as Game(deal=7) or board.game", game)
     _check(seconds)
-    return protected(game.rules, lambda: _solve(game, seconds, tidy=True), seconds, _unknown)
+    solution = protected(game.rules, lambda: _solve(game, seconds, tidy=True), seconds, _unknown)
+    if solution.moves:
+        known_wins[game.layout] = game.move_count, (*game.history, *solution.moves)
+    return solution
 
 
 def last_winnable(game: Game, seconds: float = 3.0) -> int | None:
@@ -64,7 +74,9 @@ def _solve(game: Game, seconds: float, tidy: bool = False) -> Solution:
     # The search stops a little early, to leave time for tidying the line and freeing the memory.
     start = monotonic()
     deadline, tidy_until = start + 0.9 * seconds, start + (0.97 * seconds if tidy else -1)
+    usual = gc.get_threshold()
     try:
+        gc.set_threshold(200_000)  # A search keeps all that it makes, so collecting is time lost.
         if standard_piles(game.rules) and _card_is_missing(game):
             moves = None
         elif fits(game.layout):
@@ -73,6 +85,8 @@ def _solve(game: Game, seconds: float, tidy: bool = False) -> Solution:
             moves = unwatched(search_game, game.layout, deadline)
     except Undecided as undecided:
         return Solution("unknown", reason=str(undecided))
+    finally:
+        gc.set_threshold(*usual)
     return Solution("unwinnable") if moves is None else Solution("winnable", moves)
 
 

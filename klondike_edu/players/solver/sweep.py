@@ -7,7 +7,7 @@ Wherever the game proves to be of another kind, the sweep ends as Undecided.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from functools import cache
 from itertools import count
 from typing import Any
@@ -29,7 +29,11 @@ class Sweep:
     def __init__(self, positions: Positions) -> None:
         if not positions.apart:
             raise Undecided
-        self._positions, self._game, self._steps = positions, positions.game, cache(self._find_steps)
+        self._positions, self._game, self._steps = (
+            positions,
+            positions.game,
+            cache(self._find_steps),
+        )
         self._spies = [self._spy(index, pile) for index, pile in enumerate(self._game.piles)]
         self._touched, self._offers, unit = set[int](), Offers(), 1
         self._masks, self._links = dict[int, int](), dict[Content, tuple[int, int]]()
@@ -131,16 +135,18 @@ class Sweep:
         return is_won
 
     def _line(self, seen: dict[Rest, Any], depth: int, rest: Rest, code: int) -> list[Move]:
-        if not depth:
-            return []
-        move, before, earlier = next(
-            (move, before, code - change)
-            for before, levels in seen.items()
-            if levels.get(depth - 1)
-            for move, result, mask, bits, change in self._steps(before)
-            if result == rest and code - change & mask == bits and code - change in levels[depth - 1]
-        )
-        return [*self._line(seen, depth - 1, before, earlier), as_move(move)]
+        moves = list[Move]()
+        for level in reversed(range(depth)):
+            move, rest, code = next(
+                (move, before, code - change)
+                for before, levels in seen.items()
+                if levels.get(level)
+                for move, result, mask, bits, change in self._steps(before)
+                if result == rest and (code - change) & mask == bits
+                if code - change in levels[level]
+            )
+            moves.insert(0, as_move(move))
+        return moves
 
     def _spy(self, index: int, pile: CardPile) -> tuple[Any, type, type]:
         """The pile, its class, and a subclass that notes the first look at it."""
