@@ -338,6 +338,16 @@ class CarelessHole(Golf):
         return [Place("hole", Careless, "hole", 0), *super().places()[2:5]]
 
 
+class Homecoming(Links):
+    """A column takes a card that no column ever gave."""
+
+    def __init__(self):
+        self.column, self.hole, self.moves, self.cells = OpenColumn, GivingBack, [Draw()], 0
+
+    def is_won(self, layout):
+        return str(layout.pile("table1")) == "table1: 2♥"
+
+
 class SecondIsGoal(FreeCell):
     def is_won(self, layout):
         return bool(layout.pile("cell2").cards)
@@ -365,12 +375,14 @@ class Hole(CardPile):
     ("variant", "position"),
     [
         (SecondIsGoal(), "table1: 5H"),
-        (CarelessHole(), "table1: AH\ntable2: 2H\ntable3: 3H"),
+        (CarelessHole(), "table1: 3H AH 2H"),
+        (Homecoming(), "deck: 2H\ndiscard: 5H\ntable1: 4H\ntable2: 9H"),
         (BottomCounts(), "table1: AH\ntable2: 2H\ntable3: 3H"),
         (BottomCounts(), "table1: 2H\ntable2: AH\ntable3: 3H"),
     ],
 )
-def test_a_short_cut_is_given_up_where_it_would_hide_the_win(variant, position):
+def test_a_short_cut_is_given_up_where_it_would_hide_the_win(variant, position, monkeypatch):
+    monkeypatch.setattr(any_game, "HEAD_START", -(10**9))
     assert solve(Game.from_position(position, Rules(variant=variant)), PATIENT).moves
 
 
