@@ -444,6 +444,22 @@ def test_following_hints_wins_freecell_also_after_a_move_of_ones_own(monkeypatch
     assert follow_hints(game).won
 
 
+def test_in_an_open_game_hints_follow_a_win_that_they_had_no_time_to_find(monkeypatch):
+    monkeypatch.setattr("klondike_edu.players.hints.SECONDS", 1e-6)
+    game = Game(1, Rules(variant=FreeCell()))
+    assert "sure win" not in hint(game).reason
+    moves = solve(game, PATIENT).moves
+    game.move(next(move for move in game.legal_moves() if move != moves[0]))
+    assert "sure win" not in hint(game).reason
+    game.undo()
+    assert follow_hints(game).history == tuple(moves)
+
+
+def test_hints_do_not_follow_a_win_that_was_found_with_hidden_cards():
+    game, before = Game(2), hint(Game(2))
+    assert solve(game, PATIENT).moves and hint(game) == before
+
+
 @pytest.mark.parametrize("variant", [Spiderette(), Golf(), Yukon(), Canfield(), Pyramid()], ids=str)
 def test_hints_come_to_an_end_in_a_game_with_hidden_cards(variant, monkeypatch):
     monkeypatch.setattr("klondike_edu.players.hints.POSITIONS", 30)
