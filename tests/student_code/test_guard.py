@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import importlib
 import itertools
 import sys
@@ -108,6 +109,7 @@ ENDLESS = {
 @pytest.mark.parametrize("source", ENDLESS.values(), ids=ENDLESS)
 def test_endless_code_is_stopped_and_leaves_nothing_behind(source):
     names = globals() | {"sleep": time.sleep, "sequence_diagram": sequence_diagram}
+    gc.collect()  # What other tests left must not be cleared away at the limit of recursion.
     before = sys.gettrace(), sys.stdout, time.sleep
     code = compile(source, "cell.py", "exec")
     assert mishap_of(lambda: exec(code, names), seconds=0.1).kind == "loop"
