@@ -139,7 +139,7 @@ def _best_first(positions: Positions, is_end: IsEnd | None = None) -> Iterator[P
             seen.add(position.key)
             visits.update([content.mark for content in position.contents])
             yield position
-            if positions.size > MAX_BYTES:
+            if positions.size + 300 * sum(map(len, turns)) > MAX_BYTES:
                 raise Undecided(OUT_OF_ROOM)
             if is_end and is_end(position):
                 continue

@@ -123,7 +123,7 @@ class Positions:
             key = position.key + rest.mark + grown.mark - giver.mark - taker.mark
             change = rest.cost + grown.cost - giver.cost - taker.cost
             found.append((key if is_sure else None, cost + change, (offer, grown)))
-        self.size += 350 * len(found) + (500 if self.apart else 12_000)
+        self.size += 600 if self.apart else 8000
         return found
 
     def other_moves(self, contents: Sequence[Content]) -> list[Move]:

@@ -29,11 +29,8 @@ class Sweep:
     def __init__(self, positions: Positions) -> None:
         if not positions.apart:
             raise Undecided
-        self._positions, self._game, self._steps = (
-            positions,
-            positions.game,
-            cache(self._find_steps),
-        )
+        self._positions, self._game = positions, positions.game
+        self._steps = cache(self._find_steps)
         self._spies = [self._spy(index, pile) for index, pile in enumerate(self._game.piles)]
         self._touched, self._offers, unit = set[int](), Offers(), 1
         self._masks, self._links = dict[int, int](), dict[Content, tuple[int, int]]()
