@@ -1,6 +1,7 @@
 """How many deals of other games does the solver decide, and how does fc-solve compare?
 
-    python benchmarks/any_game.py [GAME ...] [--deals 20] [--seconds 3] [--hints]
+    python benchmarks/any_game.py [GAME ...] [--deals 20] [--first 1] [--seconds 3] [--hints]
+    python benchmarks/any_game.py GAME --memory
 
 Both are charged only their CPU time. fc-solve is in Debian's freecell-solver-bin; without it, its
 rows are left out. The search was tuned on other deals, from 100,001 up.
@@ -35,6 +36,10 @@ GAMES = {
     games.ShortFreeCell: ("alternate_color", "any"),
     games.ShortBakers: ("suit", "any"),
     games.ShortGolf: None,
+    games.Forecell: ("alternate_color", "kings"),
+    games.Penguin: None,
+    games.KingAlbert: None,
+    games.BlackHole: None,
 }
 
 
@@ -83,9 +88,10 @@ def measure(kind, deals, seconds):
     print(f"  solve: {summary(results)}", flush=True)
     if GAMES[kind] and shutil.which("fc-solve"):
         theirs = [fc_solve(game, *GAMES[kind]) for game in dealt]
-        pairs = zip(deals, results, theirs, strict=True)
+        pairs = list(zip(deals, results, theirs, strict=True))
         clashes = [deal for deal, a, b in pairs if {a[0], b[0]} == {"winnable", "unwinnable"}]
         print(f"  fc-solve: {summary(theirs)}; they disagree on {clashes or 'no deal'}")
+        print(f"  won by either: {sum('winnable' in (a[0], b[0]) for _, a, b in pairs)}")
 
 
 def follow_hints(kind, deals):
@@ -102,6 +108,18 @@ def follow_hints(kind, deals):
     print(f"  following hints wins {wins}; the slowest hint took {max(times):.2f} s")
 
 
+def fill_memory(kind, deal):
+    """Search a game that nobody can win until the solver has no more room."""
+    import resource
+
+    class Hopeless(kind):
+        def is_won(self, layout):
+            return False
+
+    solution = solve(Game(deal, Rules(variant=Hopeless())), 600)
+    print(f"  {solution}\n  peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000} MB")
+
+
 def main():
     by_name = {kind.__name__: kind for kind in GAMES}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
@@ -110,14 +128,17 @@ def main():
     parser.add_argument("--first", type=int, default=1, help="the first deal (default 1)")
     parser.add_argument("--seconds", type=float, default=3, help="for each deal (default 3)")
     parser.add_argument("--hints", action="store_true", help="follow hints instead")
+    parser.add_argument("--memory", action="store_true", help="measure memory instead")
     args = parser.parse_args()
-    if args.deals < 1 or not by_name.keys() >= set(args.games):
-        parser.error("give at least 1 deal, and only the games that --help lists")
+    if min(args.deals, args.first) < 1 or not by_name.keys() >= set(args.games):
+        parser.error("give at least 1 deal, from deal 1 up, and only the games that --help lists")
     any_game.monotonic = solving.monotonic = time.process_time
     deals = range(args.first, args.first + args.deals)
     for name in args.games or by_name:
         print(f"{name}, deals {deals[0]} to {deals[-1]}")
-        if args.hints:
+        if args.memory:
+            fill_memory(by_name[name], args.first)
+        elif args.hints:
             follow_hints(by_name[name], deals)
         else:
             measure(by_name[name], deals, args.seconds)

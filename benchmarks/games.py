@@ -1,6 +1,6 @@
 """Solitaires for benchmarks/any_game.py, written on public names as a student would write them.
 
-The costs of the search were tuned on none of the four open games.
+The last four were written after the search was finished, so it was tuned on none of them.
 """
 
 from klondike_edu import (
@@ -12,6 +12,7 @@ from klondike_edu import (
     Place,
     Rank,
     Suit,
+    SuitPile,
     Variant,
 )
 from klondike_edu.variants import FreeCell
@@ -144,3 +145,114 @@ class Yukon(Variant):
             pile.add([cards.pop() for _ in range(down)])
             pile.turn_down()
             pile.add([cards.pop() for _ in range(5 if down else 1)])
+
+
+class AlternatingPile(AnySuitPile):
+    def refusal(self, cards):
+        if self.cards and cards[0].color == self.top.color:
+            return "Build in alternating colours."
+        return super().refusal(cards)
+
+
+class ForecellPile(AlternatingPile):
+    def refusal(self, cards):
+        if not self.cards and cards[0].rank != Rank.KING:
+            return "Only a king starts a pile."
+        return super().refusal(cards)
+
+
+class Forecell(BakersGame):
+    table_pile, in_cells = ForecellPile, 4
+
+
+def follows(higher, lower):
+    """An ace follows a king."""
+    return (higher.rank - lower.rank) % 13 == 1
+
+
+class PenguinPile(CardPile):
+    beak = None
+
+    def refusal(self, cards):
+        if not self.cards:
+            return None if follows(self.beak, cards[0]) else "Start one rank below the beak."
+        is_next = cards[0].suit == self.top.suit and follows(self.top, cards[0])
+        return None if is_next else "Build down in one suit."
+
+    def runs(self):
+        runs = [self.cards[-1:]] if self.cards else []
+        for card in reversed(self.cards[:-1]):
+            if card.suit != self.top.suit or not follows(card, runs[-1][0]):
+                break
+            runs.append((card, *runs[-1]))
+        return runs
+
+
+class PenguinSuitPile(KeepingSuitPile):
+    beak = None
+
+    def refusal(self, cards):
+        if len(cards) > 1 or cards[0].suit != self.suit:
+            return "One card of this suit at a time."
+        is_next = follows(cards[0], self.top) if self.cards else cards[0] == self.beak
+        return None if is_next else "Build up from the beak's rank."
+
+
+class Penguin(Variant):
+    """The first card is the beak, and the others of its rank start the suit piles."""
+
+    def places(self):
+        return [
+            *[Place(f"cell{n + 1}", CellPile, "cell", n) for n in range(7)],
+            *[Place(suit.value, PenguinSuitPile, "suit", 7 + n) for n, suit in enumerate(Suit)],
+            *[Place(f"table{n + 1}", PenguinPile, "table", n, 1) for n in range(7)],
+        ]
+
+    def deal(self, cards, layout):
+        beak, dealt = cards[-1], 0
+        for pile in layout.suit_piles + layout.table_piles:
+            pile.beak = beak
+        for card in reversed(cards):
+            if card.rank == beak.rank and card != beak:
+                layout.pile(card.suit.value).add([card])
+            else:
+                layout.table_piles[dealt % 7].add([card])
+                dealt += 1
+
+
+class KingAlbert(Variant):
+    def places(self):
+        return [
+            *[Place(f"reserve{n + 1}", TopCardPile, "reserve", n) for n in range(7)],
+            *[Place(suit.value, SuitPile, "suit", 7 + n) for n, suit in enumerate(Suit)],
+            *[Place(f"table{n + 1}", AlternatingPile, "table", n, 1) for n in range(9)],
+        ]
+
+    def deal(self, cards, layout):
+        for height, pile in enumerate(layout.table_piles, start=1):
+            pile.add([cards.pop() for _ in range(height)])
+        for pile in layout.piles_with_role("reserve"):
+            pile.add([cards.pop()])
+
+
+class HolePile(CardPile):
+    def refusal(self, cards):
+        is_next = follows(cards[0], self.top) or follows(self.top, cards[0])
+        return None if is_next else "Go one rank up or down."
+
+    def runs(self):
+        return []
+
+
+class BlackHole(Variant):
+    def places(self):
+        table = [Place(f"table{n + 1}", TopCardPile, "table", n, 1) for n in range(17)]
+        return [Place("hole", HolePile, "hole", 8), *table]
+
+    def deal(self, cards, layout):
+        layout.pile("hole").add("AS")
+        for number, card in enumerate(card for card in reversed(cards) if card.code != "AS"):
+            layout.table_piles[number % 17].add([card])
+
+    def is_won(self, layout):
+        return not any(pile.cards for pile in layout.table_piles)
