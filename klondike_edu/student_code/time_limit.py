@@ -139,13 +139,16 @@ def use_timer() -> None:
 def unwatched(action: Callable[..., Result], *arguments: Any) -> Result:
     """Spare an action the cost of the steps. Any student's code that it runs must be `watched`."""
     tracer, outer = sys.gettrace(), _thread.spared
-    _thread.spared = tracer if hasattr(tracer, "takes_steps") else outer or False
+    is_ours = hasattr(tracer, "takes_steps")
+    _thread.spared = tracer if is_ours else outer or False
     try:
-        sys.settrace(None if _thread.spared is tracer else tracer)
+        if is_ours:
+            sys.settrace(None)
         return action(*arguments)
     finally:
-        sys.settrace(tracer)
         _thread.spared = outer
+        if is_ours:
+            sys.settrace(tracer)
 
 
 def watched(action: Callable[..., Result], *arguments: Any) -> Result:
@@ -179,7 +182,8 @@ def _look(frame: FrameType) -> None:
             _thread.next_look = monotonic() + 0.02
 
 
-# Python 3.12 and later. A step is a jump back in any code, or a call of a student's function.
+# Python 3.12 and later. A step is a jump back in any code but an unwatched search's, or a call of a
+# student's function.
 
 _BY_TRACING = not hasattr(sys, "monitoring")
 _TOOL = 4  # Debuggers, coverage and profilers have 0 to 2.

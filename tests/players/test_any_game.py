@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from itertools import islice
 
 import pytest
 
@@ -384,6 +385,29 @@ class Hole(CardPile):
 def test_a_short_cut_is_given_up_where_it_would_hide_the_win(variant, position, monkeypatch):
     monkeypatch.setattr(any_game, "HEAD_START", -(10**9))
     assert solve(Game.from_position(position, Rules(variant=variant)), PATIENT).moves
+
+
+class OwnSuitCell(CellPile):
+    def refusal(self, cards):
+        is_its_suit = self.name == f"cell{'CDHS'.index(cards[0].code[1]) + 1}"
+        return super().refusal(cards) if is_its_suit else "Another suit."
+
+
+class ByPile(FreeCell):
+    def places(self):
+        cells = [Place(f"cell{n + 1}", OwnSuitCell, "cell", n) for n in range(4)]
+        return cells + super().places()[4:]
+
+
+class ByVariant(FreeCell):
+    def refusal(self, run, source, target, layout):
+        return "Out of order." if target is layout.pile("cell1") else None
+
+
+@pytest.mark.parametrize("variant", [ByPile(), ByVariant()], ids=str)
+def test_the_quick_search_still_uses_empty_piles_that_are_told_apart(variant):
+    others = islice(any_game.likely_positions(Game(1, Rules(variant=variant)).layout), 50)
+    assert any(move.target == "cell4" for end in others for move in end.line())
 
 
 class Forgetful(FreeCell):

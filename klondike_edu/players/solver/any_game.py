@@ -144,7 +144,7 @@ def _best_first(positions: Positions, is_end: IsEnd | None = None) -> Iterator[P
             if is_end and is_end(position):
                 continue
             waiting = heaps[0 if comes_round else len(game.deck_pile)]
-            for key, cost, move in positions.after(position, doubts=len(seen) % DOUBT == 0):
+            for key, cost, move in positions.after(position, doubts=len(seen) % DOUBT == 1):
                 if key not in seen:
                     way = spent + (1 if type(move) is Draw else PER_MOVE)
                     if type(move) is tuple and move[1].cost:

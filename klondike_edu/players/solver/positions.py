@@ -4,7 +4,7 @@ Each short cut is taken until it is seen to be unsafe. APART assumes that a pile
 alone, so that it need be asked only once. LAPS assumes that the count of redeals means nothing, and
 a role's name that nobody looks under the top card of such a pile. Two more can be wrong unseen, so
 they only serve to find wins: TWINS assumes that piles of one class and role can change places, and
-TOPS that a pile refuses a run for its own top card and the run's first card and length.
+TOPS that a refusal goes by no more than the top card, and the run's first card and length.
 """
 
 from collections import defaultdict
@@ -98,6 +98,7 @@ class Positions:
         self._mark, self._buried = cache(lambda *_: dice.getrandbits(128)), cache(self._stand_in)
         self._contents, self._numbers = dict[object, Content](), dict[object, int]()
         self._refusals = defaultdict[object, set[int]](set)
+        self._asks_one_twin = TOPS in cuts and not is_students(self._variant.refusal)
         self._handle: Any = watched if any(map(_is_reworked, game.piles)) else call
         self.lying: list[Any] = [None] * len(game.piles)
         for index in range(len(game.piles)):
@@ -144,14 +145,20 @@ class Positions:
         offers = offers.copy()
         for giver in contents:
             offers.update(self.gives(giver) if giver.gives is None else giver.gives)
-        kinds = set(offers)
-        for taker in {content.mark: content for content in reversed(contents)}.values():
+        kinds, takers = set(offers), contents
+        if self._asks_one_twin and not doubts:
+            takers = [*{content.mark: content for content in reversed(contents)}.values()]
+        for taker in takers:
             for kind in kinds if doubts else kinds - taker.refuses:
                 offer = offers[kind]
-                if offer[2].index != taker.index:
-                    grown = taker.takes.get(offer[0]) or self._offer(taker, kind, offer)
-                    if grown:
-                        yield offer, grown
+                if offer[2].index == taker.index:
+                    continue
+                if not (grown := taker.takes.get(offer[0]) or self._offer(taker, offer)):
+                    taker.refuses.add(kind)
+                elif kind in taker.refuses:
+                    self._give_up(TOPS if TOPS in self._cuts else APART)
+                else:
+                    yield offer, grown
 
     def gives(self, content: Content) -> Offers:
         """What may be picked up from this pile."""
@@ -220,15 +227,14 @@ class Positions:
             offers[kind] = number, run, self._reread(content.index)
         return offers
 
-    def _offer(self, content: Content, kind: int, offer: Offer) -> Content | None:
+    def _offer(self, content: Content, offer: Offer) -> Content | None:
         pile, self.size = self._lay(content), self.size + 60
         is_welcome = watched(lands, offer[1], None, pile, self._piles_only)
         self._check_unchanged(content)
         if not is_welcome:
-            content.refuses.add(kind)
             return None
-        if kind in content.refuses or pile is self.game.deck_pile:  # That would use up a redeal.
-            self._give_up(TOPS if TOPS in self._cuts else APART)
+        if pile is self.game.deck_pile:  # That would use up a redeal.
+            self._give_up(APART)
         self._handle(pile.add, offer[1])
         content.takes[offer[0]] = grown = self._reread(content.index)
         return grown
