@@ -45,8 +45,11 @@ def after(moves):
 START = """() => addEventListener("pointerup", () => (window.start = performance.now()), true)"""
 # The observer runs once the whole update is done. Asking for a size makes it include the layout.
 STOPWATCH = """element => {
+    const count = () => (element.querySelector("[data-figure=Moves]") ?? element).textContent;
+    const before = count();
     window.lap = new Promise((resolve) => {
         new MutationObserver((_, observer) => {
+            if (count() === before) return;  // Only the clock has moved.
             observer.disconnect();
             element.getBoundingClientRect();
             resolve(performance.now() - window.start);
