@@ -55,7 +55,7 @@ def ours(game, seconds):
     return solution.verdict, spent
 
 
-def fc_solve(game, built_by, filled_by):
+def fc_solve(game, built_by, filled_by, options=""):
     import resource  # Not on Windows, and neither is Debian's fc-solve.
 
     cells = game.piles_with_role("cell")
@@ -65,13 +65,17 @@ def fc_solve(game, built_by, filled_by):
     lines += [codes(pile.cards) for pile in game.table_piles]
     command = f"fc-solve --max-iters 300000 --freecells-num {len(cells)} "
     command += f"--stacks-num {len(game.table_piles)} --sequences-are-built-by {built_by} "
-    command += f"--empty-stacks-filled-by {filled_by}"
+    command += f"--empty-stacks-filled-by {filled_by} {options}"
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     board = "\n".join(lines) + "\n"
     said = subprocess.run(command.split(), input=board, capture_output=True, text=True).stdout
     spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     words = {"is solveable": "winnable", "checked is 300000": "unknown", "not solve": "unwinnable"}
-    return next(verdict for word, verdict in words.items() if word in said), spent
+    verdict = next(verdict for word, verdict in words.items() if word in said)
+    if verdict == "unwinnable" and not options:  # Its usual moves miss some wins, and these don't.
+        verdict, more = fc_solve(game, built_by, filled_by, "--tests-order 01ABCDE")
+        spent += more
+    return verdict, spent
 
 
 def summary(results):

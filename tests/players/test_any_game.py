@@ -24,6 +24,8 @@ from klondike_edu import (
 )
 from klondike_edu.model.cards import parse_cards
 from klondike_edu.players.solver import any_game, last_winnable, winnable_deal
+from klondike_edu.players.solver.positions import APART, Positions
+from klondike_edu.players.solver.solution import Undecided
 from klondike_edu.players.solver.sweep import Sweep
 from klondike_edu.variants import FreeCell, Spiderette
 from klondike_edu.variants.freecell import CellPile, FreeCellPile, KeepingSuitPile
@@ -311,6 +313,22 @@ def test_both_searches_agree_with_trying_every_move_in_games_like_golf(seeds, mo
             results[truth, bool(swept)] += 1
             swept.clear()
     assert len(results) == 4 and min(results.values()) >= len(seeds) // 15, results
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(17, 3), (2, 2)])
+def test_the_sweep_takes_no_time_from_a_game_that_it_does_not_suit(columns, rows):
+    class Wide(Golf):
+        def places(self):
+            table = [Place(f"table{n}", Column, "table", n, 1) for n in range(columns)]
+            return [super().places()[0], Place("discard", NextRank, "discard", 1), *table]
+
+        def deal(self, cards, layout):
+            for pile in layout.table_piles * rows:
+                pile.add([cards.pop()])
+            layout.deck_pile.add(cards)
+
+    with pytest.raises(Undecided):
+        Sweep(Positions(Game(1, Rules(variant=Wide())).layout, {APART}))
 
 
 @pytest.mark.slow

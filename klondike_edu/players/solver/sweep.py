@@ -19,6 +19,7 @@ from klondike_edu.players.solver.solution import Undecided
 from klondike_edu.student_code.time_limit import watched
 
 MAX_BYTES = 100_000_000
+MAX_CODES = 2**24
 
 Search = Generator[float, None, list[Move] | None]  # As it goes, it tells its effort.
 Rest = tuple[int, tuple[Content, ...]]  # The redeals used, and the piles with each chain as dealt.
@@ -42,13 +43,13 @@ class Sweep:
                 self._links[link] = number * unit, unit
                 self._offers |= link.gives
             unit += mask
+        if unit > MAX_CODES or 2 * len(self._links) < sum(map(len, self._game.piles)):
+            raise Undecided  # It would never end, or have too few codes to move together.
         # By the bits that is_won went by, and whether it went by other piles too.
         self._not_won = defaultdict[tuple[int, bool], Any](lambda: defaultdict(set))
 
     def search(self) -> Search:
         positions, seen = self._positions, defaultdict[Rest, dict[int, Any]](dict)
-        if len(self._masks) < 2:
-            raise Undecided
         level = {(positions.start.redeals, positions.start.contents): {0}}
         for depth in count():
             following, held = defaultdict[Rest, set[int]](set), sum(map(len, level.values()))
