@@ -20,9 +20,9 @@ from klondike_edu import (
     TablePile,
     Variant,
     hint,
+    parse_cards,
     solve,
 )
-from klondike_edu.model.cards import parse_cards
 from klondike_edu.players.solver import any_game, last_winnable, winnable_deal
 from klondike_edu.players.solver.positions import APART, Positions
 from klondike_edu.players.solver.solution import Undecided

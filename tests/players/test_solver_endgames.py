@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from klondike_edu import Card, Game, Rank, Rules, Suit, TablePile, Transfer, solve
-from klondike_edu.model.cards import JOKERS, codes
+from klondike_edu.teaching.authoring import JOKERS, codes
 
 PATIENT = 120  # Seconds. Every search here ends long before, even on a busy machine.
 # How many endgames of each kind. In an "odd" one, face-up cards need not form a proper run.

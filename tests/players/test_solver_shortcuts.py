@@ -8,10 +8,10 @@ from math import inf
 import pytest
 
 from klondike_edu import Card, Game, Rank, Rules, Suit, solve
-from klondike_edu.model.cards import codes
 from klondike_edu.players.solver import search
 from klondike_edu.players.solver.compact import ALL, UNMOVED, Compact
 from klondike_edu.players.solver.dead_ends import DeadEnds
+from klondike_edu.teaching.authoring import codes
 
 
 def is_dead_end(game, deadline=inf):

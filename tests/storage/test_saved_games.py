@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from klondike_edu import Draw, Game, Klondike, Rules, StandardScoring, TablePile, VegasScoring
-from klondike_edu.storage import files, saved_games
 from klondike_edu.variants import Spiderette
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "saved-game-v1.json"
@@ -49,7 +48,7 @@ def test_a_file_saved_again_by_notepad_still_opens(path, encoding):
         (b"\x80\x04\x95pickle", "not a saved game"),
         (b"[" * 100_000, "not a saved game"),
         (b'{"cells": []}', "not a klondike-edu saved game"),
-        (b" " * (files.MAX_BYTES + 1), "limit is 2 MB"),
+        (b" " * 2_000_001, "limit is 2 MB"),
     ],
     ids=["truncated", "empty", "binary", "nested", "foreign", "huge"],
 )
@@ -123,20 +122,19 @@ def test_a_save_that_fails_halfway_leaves_the_old_one(path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     Game(1).save(path)
-    monkeypatch.setattr(files.os, "fsync", full_disk)
+    monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(ValueError, match="No space"):
         Game(2).save(path)
     assert Game.load(path).deal == 1
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_game_too_long_to_load_is_not_saved(path, monkeypatch):
-    monkeypatch.setattr(saved_games, "MAX_MOVES", 2)
+def test_a_game_too_long_to_load_is_not_saved(path):
+    class Marathon(Game):
+        history = (Draw(),) * 50_001
+
     with pytest.raises(ValueError, match="too long"):
-        game = Game(1)
-        for _ in range(3):
-            game.move("draw")
-        game.save(path)
+        Marathon(1).save(path)
     assert not path.exists()
 
 
