@@ -104,7 +104,7 @@ def test_a_kernel_plays_saves_checks_and_simulates(course):
     assert "✗" in wrong
     assert "while True: pass" in endless
     assert "✓" in passed
-    assert "✓ WinRecord" in progress and "✗" not in progress.split("Next")[0]
+    assert "✓ WinRecord" in progress and "5 of 5 exercises done" in progress
     assert int(simulated) == simulate(GreedyPlayer(), range(1, 41), cores=1).wins
 
 
