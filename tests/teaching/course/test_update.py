@@ -243,7 +243,9 @@ def test_a_folder_as_an_earlier_release_made_it_becomes_todays_with_its_work(rel
     for name, old in worked.items():
         edit(tmp_path / name, old, f"my_own = 1\n{old}")
     start(tmp_path)
-    paths = [*KIT.glob("notebooks/**/[!.]*.*"), *KIT.glob("exercises/**/[!.]*.*")]
+    # Not notebooks/*.py, which a lesson writes as it runs.
+    patterns = "notebooks/*.ipynb", "notebooks/steps/*.py", "exercises/**/[!.]*.*"
+    paths = [path for pattern in patterns for path in KIT.glob(pattern)]
     for name in (p.relative_to(KIT).as_posix() for p in paths if p.suffix in (".py", ".ipynb")):
         if ".ipynb_checkpoints" in name:
             continue
