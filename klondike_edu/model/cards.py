@@ -127,6 +127,10 @@ class Joker(Card):
     def __post_init__(self) -> None:
         require(self.red in (True, False), "A joker", "red=True or red=False", self.red)
 
+    def playing_as(self, card: Card) -> Joker:
+        """The same joker, with the rank, suit and colour of this card."""
+        return Joker(self.red, rank=card.rank, suit=card.suit)
+
     @property
     def color(self) -> Color:
         return Suit(self.suit).color if self.suit else Color.RED if self.red else Color.BLACK

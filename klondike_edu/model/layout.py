@@ -58,13 +58,18 @@ class Layout(Owner):
 
     def legal_transfers(self) -> list[Move]:
         """Every way in which a run can go to another pile."""
-        return [
-            Transfer(run[0], target.name)
-            for source in self.piles
-            for run in require_runs(source)
-            for target in self.piles
-            if Transfer.landing_refusal(tuple(run), source, target, self) is None
-        ]
+        try:
+            return [
+                Transfer(run[0], target.name)
+                for source in self.piles
+                for run in source.runs()
+                for target in self.piles
+                if Transfer.landing_refusal(tuple(run), source, target, self) is None
+            ]
+        except (AttributeError, IndexError, TypeError):
+            for pile in self.piles:
+                require_runs(pile)  # Says so if that was the cause.
+            raise
 
     def refusal(self, move: Move | str) -> str | None:
         """Why this move can't be made now, or None if it can."""

@@ -1,9 +1,8 @@
 """Asks a table pile about jokers and face-down cards, in terms that the simplest pile can read."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
-from klondike_edu.model.cards import SUITED_CARDS, Run
+from klondike_edu.model.cards import SUITED_CARDS, Joker, Run
 from klondike_edu.model.piles import FACE_DOWN, CardPile
 
 
@@ -31,4 +30,4 @@ def _wild_refusal(pile: CardPile, run: Run) -> str | None:
 def _readings(cards: Run) -> Iterator[Run]:
     """These cards 52 times over, with their jokers playing as each card in turn."""
     for card in SUITED_CARDS:
-        yield tuple(replace(c, rank=card.rank, suit=card.suit) if c.is_joker else c for c in cards)
+        yield tuple(one.playing_as(card) if isinstance(one, Joker) else one for one in cards)
