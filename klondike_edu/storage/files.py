@@ -64,14 +64,12 @@ def read_document(
     return document
 
 
-def write_document(
-    path: Path, kind: str, version: int, fields: dict[str, Any], limit: int = MAX_BYTES
-) -> None:
+def write_document(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:
     document = {"format": f"klondike-edu {kind}", "version": version, **fields}
     text = json.dumps(document, indent=1, ensure_ascii=False)
     content = f"{text}\n".encode(errors="backslashreplace")
-    if len(content) > limit:
-        raise StorageError(f"This {kind} would pass the limit of {limit / 1e6:g} MB.")
+    if len(content) > MAX_BYTES:
+        raise StorageError(f"This {kind} would pass the limit of {MAX_BYTES / 1e6:g} MB.")
     write_bytes(path, content)
 
 

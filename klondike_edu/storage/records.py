@@ -95,7 +95,7 @@ def settings() -> dict[str, Any]:
 
 
 def remember_settings(**changes: object) -> None:
-    with writing_in(home()):
+    with writing_in(home()), _lock():
         write_document(home() / "settings.json", "settings file", VERSION, settings() | changes)
 
 

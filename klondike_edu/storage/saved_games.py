@@ -92,8 +92,9 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 
 def save_game(game: Game, path: str | PathLike[str]) -> None:
-    require_replaceable(_as_path(path))
-    write_game(game, _as_path(path))
+    target = _as_path(path)
+    require_replaceable(target)
+    write_game(game, target)
 
 
 def write_game(game: Game, path: Path) -> None:
